@@ -1,0 +1,1 @@
+"""Cited context for a repository and for each change to it."""

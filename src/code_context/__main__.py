@@ -1,0 +1,3 @@
+from code_context.cli import main
+
+main()

@@ -1,0 +1,173 @@
+"""A repository, read through git's plumbing, with everything that a commit could make git run turned off."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from code_context.errors import CodeContextError
+
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+_SAFE_CONFIG = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "gc.auto": "0", "maintenance.auto": "false"}
+_SAFE_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# A git hook that calls us exports these, and they would win over the path that we were given.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(CodeContextError):
+    def __init__(self, command: str, stderr: bytes) -> None:
+        self.stderr = decode(stderr)
+        lines = [line for line in self.stderr.splitlines() if line.strip()]
+        fatal = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1] if lines else "")
+        super().__init__(f"git {command} failed: {fatal}", "Check the repository with `git fsck`, or clone it again.")
+
+
+class TreeEntry(Struct, frozen=True, gc=False):
+    path: str
+    mode: str
+    blob: str
+    size: int  # -1 for a submodule, or a blob that this clone lacks.
+
+
+def decode(raw: bytes) -> str:
+    return raw.decode(errors="backslashreplace")
+
+
+class Repository:
+    """`root` is the top of the work tree, or the git directory of a bare repository."""
+
+    def __init__(self, root: Path, git_dir: Path, bare: bool, config: Sequence[tuple[str, str]] = ()) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.bare = bare
+        self.config = tuple(config)
+
+    @classmethod
+    def open(cls, path: Path, config: Sequence[tuple[str, str]] = ()) -> Self:
+        """`config` applies to every command. It travels in the environment, so it may hold a token."""
+        if not path.is_dir():
+            raise CodeContextError(f"{path} is not a folder", "Give the path of a git repository.")
+        asked = ("--path-format=absolute", "--git-common-dir", "--is-bare-repository", "--show-toplevel")
+        done = cls(path, path, False, config).attempt("rev-parse", *asked)
+        git_dir, bare, top = [*os.fsdecode(done.stdout).split("\n"), "", ""][:3]
+        if b"dubious ownership" in done.stderr:
+            remedy = f"If you trust it, run `git config --global --add safe.directory {path.resolve()}`."
+            raise CodeContextError(f"git refuses {path} because another user owns it", remedy)
+        if not git_dir:
+            raise CodeContextError(f"{path} is not a git repository", "Run this inside a clone, or give its path.")
+        return cls(Path(top or git_dir), Path(git_dir), bare == "true" or not top, config)
+
+    def with_config(self, *config: tuple[str, str]) -> Self:
+        return type(self)(self.root, self.git_dir, self.bare, (*self.config, *config))
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        variables = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+        inherited = int(variables.get("GIT_CONFIG_COUNT") or 0)
+        config = (*_SAFE_CONFIG.items(), *self.config)
+        for number, (key, value) in enumerate(config, inherited):
+            variables[f"GIT_CONFIG_KEY_{number}"], variables[f"GIT_CONFIG_VALUE_{number}"] = key, value
+        return {**variables, **_SAFE_VARIABLES, "GIT_CONFIG_COUNT": str(inherited + len(config))}
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+        """Start git with three pipes, for work that overlaps ours or whose output must be bounded."""
+        pipe = subprocess.PIPE
+        variables = {**self._environment, **(env or {})}
+        try:
+            return subprocess.Popen(["git", *args], cwd=self.root, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError:
+            raise CodeContextError("git is not installed", "Install git 2.38 or later.") from None
+
+    def attempt(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> subprocess.CompletedProcess[bytes]:
+        with self.start(*args, env=env) as process:
+            try:
+                stdout, stderr = process.communicate(stdin, timeout)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise CodeContextError(f"git {args[0]} took over {timeout:g} s", "Try again, with less.") from None
+        return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+
+    def run(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> bytes:
+        done = self.attempt(*args, stdin=stdin, env=env, timeout=timeout)
+        if done.returncode:
+            raise GitError(args[0], done.stderr)
+        return done.stdout
+
+    def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return decode(self.run(*args, stdin=stdin, env=env)).strip()
+
+    def find_commit(self, ref: str) -> str | None:
+        done = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return None if done.returncode else decode(done.stdout).strip()
+
+    def commit(self, ref: str) -> str:
+        if found := self.find_commit(ref):
+            return found
+        if ref == "HEAD":
+            raise CodeContextError(f"{self.root} has no commits", "Commit the files first.")
+        fetch = "git fetch --unshallow" if self.shallow_commits() else "git fetch"
+        raise CodeContextError(f"{ref!r} is not a commit of this repository", f"Check the name, or run `{fetch}`.")
+
+    def shallow_commits(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history is cut."""
+        listing = self.git_dir / "shallow"
+        return frozenset(listing.read_text().split()) if listing.exists() else frozenset()
+
+    def tree(self, commit: str) -> list[TreeEntry]:
+        """Every tracked file. A partial clone first fetches the blobs of this one commit, in one request."""
+        if any((self.git_dir / "objects" / "pack").glob("*.promisor")):
+            self._fetch_blobs(commit)
+        entries = []
+        for record in decode(self.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit)).split("\0")[:-1]:
+            details, path = record.split("\t", 1)
+            mode, _, blob, size = details.split()
+            entries.append(TreeEntry(path, mode, blob, int(size) if size.isdigit() else -1))
+        return entries
+
+    def _fetch_blobs(self, commit: str) -> None:
+        listed = self.run("rev-list", "--objects", "--no-object-names", "--missing=print", f"{commit}^{{tree}}")
+        missing = [line[1:] for line in listed.splitlines() if line.startswith(b"?")]
+        if missing:
+            promisors = decode(self.attempt("config", "--get-regexp", r"^remote\..*\.promisor$").stdout).split()
+            remote = promisors[0].removeprefix("remote.").removesuffix(".promisor") if promisors else "origin"
+            options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
+            direct = self.with_config(("fetch.negotiationAlgorithm", "noop"))
+            done = direct.attempt("fetch", *options, "--stdin", "--", remote, stdin=b"\n".join(missing))
+            if done.returncode:
+                cause = f"This partial clone lacks {len(missing)} files of {commit[:12]}, and fetching them failed"
+                raise CodeContextError(cause, f"Check that `git fetch {remote}` works.")
+
+    def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
+        """The content of each object id, in order, through one process. None for one that the clone lacks."""
+        request = "".join(f"{blob}\n" for blob in ids).encode()
+        output = self.run("cat-file", "--batch", "--buffer", stdin=request) if request else b""
+        position = 0
+        while position < len(output):
+            start = output.index(b"\n", position) + 1
+            size = output[position : start - 1].rsplit(b" ", 1)[1]
+            if size.isdigit():
+                position = start + int(size) + 1
+                yield output[start : position - 1]
+            else:
+                position = start
+                yield None
+
+    def read(self, commit: str, path: str) -> bytes | None:
+        """One file of a commit, for use before there is a graph. None if it is not there."""
+        done = self.attempt("cat-file", "blob", f"{commit}:{path}")
+        return None if done.returncode else done.stdout

@@ -1,0 +1,1 @@
+"""A commit's code graph, areas, history and health. Nothing here names a language."""

@@ -1,0 +1,23 @@
+"""What one run passes down in place of global state."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from code_context.git.repository import Repository
+from code_context.index.cache import Cache
+from code_context.progress import Progress
+from code_context.settings.index import IndexSettings
+
+
+@dataclass
+class Workspace:
+    repo: Repository
+    settings: IndexSettings = field(default_factory=IndexSettings)
+    progress: Progress = field(default_factory=Progress)
+    use_cache: bool = True
+
+    @cached_property
+    def cache(self) -> Cache:
+        # Under the git directory, where a commit cannot plant one.
+        folder = self.repo.git_dir / "code-context" if self.use_cache else None
+        return Cache(folder, self.settings.cache_megabytes * 1_000_000)

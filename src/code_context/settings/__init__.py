@@ -1,0 +1,45 @@
+"""The operator's settings. Each group is a struct whose fields are also `CODE_CONTEXT_*` variables."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from code_context.errors import UsageError
+
+PREFIX = "CODE_CONTEXT_"
+Group = TypeVar("Group", bound=msgspec.Struct)
+
+
+def load(group: type[Group], environ: Mapping[str, str] | None = None, **chosen: object) -> Group:
+    """Read one group. `chosen` (flags, Action inputs) wins over variables; None and blank mean "not set"."""
+    variables = os.environ if environ is None else environ
+    values = {}
+    for field in msgspec.structs.fields(group):
+        variable = PREFIX + field.name.upper()
+        candidates = (chosen.get(field.name), variables.get(variable))
+        given = next((value for value in candidates if value is not None and str(value).strip()), None)
+        if given is not None:
+            values[field.name] = _convert(given, field.type, f"{field.name} ({variable})")
+        elif field.required:
+            raise UsageError(f"The setting {field.name} is missing", f"Set {variable}.")
+    return group(**values)
+
+
+def _convert(given: object, annotation: object, label: str) -> object:
+    shape = inspect.type_info(annotation)
+    if isinstance(given, str):
+        given = given.strip()
+        if isinstance(shape, inspect.CollectionType):
+            given = [part.strip() for part in re.split(r"[,\n]", given) if part.strip()]
+        elif isinstance(shape, inspect.LiteralType):
+            given = given.lower()
+    try:
+        return msgspec.convert(given, annotation, strict=False)
+    except msgspec.ValidationError as error:
+        choices = shape.values if isinstance(shape, inspect.LiteralType) else ()
+        remedy = f"Use one of: {', '.join(map(str, choices))}." if choices else f"{error}; correct it or unset it."
+        raise UsageError(f"The setting {label} cannot be {given!r}", remedy) from None
