@@ -1,0 +1,105 @@
+"""Keeps secrets and e-mail addresses from models and readers. RE2 takes linear time, whatever the text."""
+
+import re
+from collections.abc import Callable
+
+import re2
+
+REDACTED = "[redacted]"
+
+# Globs, in any letter case, for the end of a path. `*` stops at a slash.
+_SECRET_FILE_GLOBS = """
+    .env .env.* .env-* .env_* *.env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd
+    .git-credentials .dockercfg .s3cfg .boto .vault-token .vault_pass* kubeconfig *.kubeconfig .kube/config
+    .docker/config.json .aws/credentials .gem/credentials .cargo/credentials id_rsa id_dsa id_ecdsa* id_ed25519* id_rsa_*
+    *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.ovpn *.tfstate *.tfstate.* *.tfvars
+    *.tfvars.json credentials.json credentials.toml credentials.yml credentials.yaml credentials.xml credentials.csv
+    secrets.json secrets.toml secrets.yml secrets.yaml secrets.ini secrets.properties .secrets .secrets.toml
+    client_secret*.json service-account*.json service_account*.json serviceaccount*.json
+"""
+_SECRET_FILE = re.compile(
+    f"(?:^|/)(?:{'|'.join(re.escape(glob).replace(re.escape('*'), '[^/]*') for glob in _SECRET_FILE_GLOBS.split())})$",
+    re.IGNORECASE,
+)
+_NOT_SECRET_ENDINGS = (".example", ".sample", ".template", ".dist", ".pub", ".md", ".py", ".ts", ".js", ".mjs")
+
+_TOKEN = re2.compile(
+    r"\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b"
+    r"|(?:gh[pousr]_|npm_|hf_|[sr]k_live_|[sr]k_test_|whsec_|do[opr]_v1_|shp(?:at|ss|ca)_)[A-Za-z0-9]{20}[\w-]*"
+    r"|(?:github_pat_|glpat-|pypi-AgE|sk-(?:ant|proj|svcacct|admin)-|AIza|GOCSPX-|ya29\.|ABSK|AGE-SECRET-KEY-)[\w-]{20,}"
+    r"|sk-[A-Za-z0-9]{32,}|(?:xox[abeprs]|xapp)-\d[\w-]{10,}|SG\.[\w-]{16,}\.[\w-]{16,}"
+    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*"
+    r"|hooks\.slack\.com/services/T[\w/]{20,}|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{20,})"
+)
+_PRIVATE_KEY = re2.compile(r"PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=\\\"'`,:.#*]|-\w|\n-[ \t\"'])*")
+_KEY_PART = re2.compile(r"[A-Za-z0-9+/]{16,}=*")
+# A hunk of a diff may show the lines of a key without its first one.
+_KEY_LINE = re2.compile(r"(?m)(?:^[-+]?|[ \t\"'])([A-Za-z0-9+/]{64,76})(?:\\n)?[\"', +\r]*$")
+_URL_PASSWORD = re2.compile(r"://[^\s/:@\"'`]*:([^\s/@\"'`]+)@")
+_AUTHORIZATION = re2.compile(r"\b(?:Bearer|Basic) ([\w.+/=~-]{16,})")
+_NAME = (
+    r"(?i:secret|passw(?:or)?d|passphrase|pwd|token|credentials?|(?:api|access|account|auth|private|signing)[_-]?key)"
+)
+_ASSIGNED = rf"{_NAME}(?i:[_-]?(?:key|base|value))*[\"'\]]*(?:: ?[A-Za-z]+ )?[ \t]*(?::=|=>|[:=])[ \t]*"
+_QUOTED_VALUE = re2.compile(rf"{_ASSIGNED}[bru@]?(?:\"([^\s\"]{{8,}})\"|'([^\s']{{8,}})'|`([^\s`]{{8,}})`)")
+_BARE_VALUE = re2.compile(rf"(?m){_ASSIGNED}([\w+/=!@#%^*~-]{{8,}})(?:[\s;&\"'`]|$)")
+_PLACEHOLDER = re.compile(r"[$<%{*\[]|\w+://|\.{0,2}/[a-z]+/")
+_WORDS = re.compile(r"(?:[A-Z]?[a-z]++|[A-Z]++|(?:8|16|32|64|256|512)(?!\d)|(?<=[vV])\d|[_.:/-])*+")
+_ADDRESS = re2.compile(
+    r"<([\w.+\[\]-]+@[A-Za-z][\w.()-]*)>"
+    r"|([\w.+-]+(?:\[bot\])?@(?:[A-Za-z0-9-]+\.)+(?i:[a-z]{2}|com|org|net|edu|gov|mil|info|biz|dev|app|xyz|name|email"
+    r"|tech|cloud|pro|systems|software|local|localdomain))\b"
+)
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether files of this name hold secrets by convention. Their templates, such as `.env.example`, do not."""
+    return not path.lower().endswith(_NOT_SECRET_ENDINGS) and bool(_SECRET_FILE.search(path))
+
+
+def redact(text: str) -> str:
+    """Replace what looks like a credential. Every line keeps its number."""
+    text = _PRIVATE_KEY.sub(_without_key, text.encode(errors="replace").decode())
+    text = _TOKEN.sub(lambda _: REDACTED, text)
+    text = _replace(_KEY_LINE, text, _is_base64)
+    text = _replace(_URL_PASSWORD, text, lambda value: not _PLACEHOLDER.match(value))
+    for pattern in (_AUTHORIZATION, _QUOTED_VALUE, _BARE_VALUE):
+        text = _replace(pattern, text, _is_literal_secret)
+    return text
+
+
+def hide_addresses(text: str) -> str:
+    """Replace e-mail addresses. `git@host` and `icon@2x.js` only look like one."""
+    return _replace(_ADDRESS, text, lambda found: not re.match(r"git@|.*@\d+x?\.", found), "[e-mail]")
+
+
+def _replace(pattern: "re2._Regexp", text: str, applies: Callable[[str], bool], mark: str = REDACTED) -> str:
+    """Put `mark` in place of the group that matched."""
+    parts, position = [], 0
+    for match in pattern.finditer(text):
+        start, end = match.span(match.lastindex)
+        if applies(text[start:end]):
+            parts += [text[position:start], mark]
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def _without_key(match: "re2._Match") -> str:
+    """Code that merely names the header has no base64 after it. A key's last line may be short."""
+    block: str = match[0]
+    start = next((part.start() for part in _KEY_PART.finditer(block) if _is_base64(part[0])), len(block))
+    return block[:start] + re.sub(r"[A-Za-z0-9/][A-Za-z0-9+/=]*", REDACTED, block[start:])
+
+
+def _is_base64(value: str) -> bool:
+    return value not in (value.lower(), value.upper()) and not _reads_as_words(value)
+
+
+def _is_literal_secret(value: str) -> bool:
+    """`token = "access_token"` and `password: ${DB_PASSWORD}` are names, which a reader needs."""
+    return not _PLACEHOLDER.match(value) and not _reads_as_words(value)
+
+
+def _reads_as_words(value: str) -> bool:
+    humps = len(re.findall(r"[a-z][A-Z]", value))
+    return bool(_WORDS.fullmatch(value)) and humps * 5 <= len(value)
