@@ -1,0 +1,1 @@
+"""What a bundle rests on, and how far its claims hold."""

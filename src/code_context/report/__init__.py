@@ -1,0 +1,1 @@
+"""Markdown and Mermaid from typed values."""
