@@ -1,0 +1,55 @@
+"""A repository's objects without its configuration or attributes, so that no driver runs and no diff is hidden."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import CompletedProcess, Popen
+
+from code_context.git.repository import Repository
+
+_SHA256_LENGTH = 64
+
+
+@dataclass(frozen=True)
+class Isolated:
+    _repo: Repository
+    _variables: dict[str, str]
+
+    def start(self, *args: str) -> Popen[bytes]:
+        return self._repo.start(*args, env=self._variables)
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        return self._repo.run(*args, stdin=stdin, env=self._variables)
+
+    def attempt(self, *args: str) -> CompletedProcess[bytes]:
+        return self._repo.attempt(*args, env=self._variables)
+
+
+@contextmanager
+def isolated(repo: Repository, any_id: str, *, keep_objects: bool = False) -> Iterator[Isolated]:
+    """An empty bare repository that borrows the objects. `any_id` tells the hash function."""
+    with tempfile.TemporaryDirectory(prefix="code-context-") as name:
+        folder = Path(name)
+        for part in ("refs", "objects/info"):
+            (folder / part).mkdir(parents=True)
+        hash_name = "sha256" if len(any_id) == _SHA256_LENGTH else "sha1"
+        (folder / "HEAD").write_text("ref: refs/heads/none\n")
+        (folder / "config").write_text(
+            f"[core]\nbare = true\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {hash_name}\n"
+        )
+        objects = repo.git_dir / "objects"
+        (folder / "objects/info/alternates").write_bytes(os.fsencode(objects))
+        variables = {
+            "GIT_DIR": name,
+            "GIT_OBJECT_DIRECTORY": str(objects if keep_objects else folder / "objects"),
+            "GIT_SHALLOW_FILE": str(repo.git_dir / "shallow"),
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_ATTR_NOSYSTEM": "1",
+            "GIT_DIFF_OPTS": "",
+        }
+        config = (*repo.config, ("core.attributesFile", os.devnull), ("merge.default", "text"))
+        yield Isolated(Repository(folder, folder, True, config), variables)
