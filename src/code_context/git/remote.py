@@ -1,0 +1,131 @@
+"""Fetches from `origin` and pushes to it. Only refs below refs/code-context/ are written locally."""
+
+import base64
+import math
+from urllib.parse import urlsplit
+
+from code_context.errors import CodeContextError
+from code_context.git.repository import GitError, Repository, decode
+
+FIRST_DEPTH = 20
+_TIMEOUT = 900
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--refmap=")
+_ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref")
+_LOST_RACE = ("fetch first", "non-fast-forward", "stale info", "cannot lock ref", "failed to update ref")
+
+
+class RemoteError(CodeContextError):
+    """`origin` cannot be reached, or refuses the token."""
+
+
+class PushRefused(CodeContextError):
+    pass
+
+
+def with_token(repo: Repository, server_url: str, token: str) -> Repository:
+    """Git itself sends the header to that server alone, whatever `origin` is."""
+    if not token or urlsplit(server_url).scheme not in ("http", "https"):
+        return repo
+    key = f"http.{server_url.rstrip('/')}/.extraheader"
+    # The empty value drops the header that actions/checkout left: GitHub refuses two.
+    return repo.with_config((key, ""), (key, f"Authorization: Basic {basic_credential(token)}"))
+
+
+def basic_credential(token: str) -> str:
+    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
+
+
+def origin_url(repo: Repository) -> str:
+    return decode(repo.attempt("config", "--get", "remote.origin.url").stdout).strip()
+
+
+def fetch_ref(repo: Repository, ref: str) -> str | None:
+    """The commit that origin's ref (or commit id) names now. None if origin has no such thing."""
+    # One slot for each kind of ref: it cannot clash with a branch's name, and tells the next fetch what we have.
+    slot = f"refs/code-context/{ref.split('/')[1] if ref.startswith('refs/') else 'commit'}"
+    # A depth would cut a full clone short.
+    depth = (f"--depth={FIRST_DEPTH}",) if repo.shallow_commits() else ()
+    return repo.find_commit(slot) if _fetch(repo, *depth, "--", "origin", f"+{ref}:{slot}") else None
+
+
+def fetch_tip(repo: Repository, branch: str) -> str | None:
+    """Like `fetch_ref`, for a branch that we may have much of: its history here is never cut shorter."""
+    done = repo.attempt("ls-remote", "--", "origin", f"refs/heads/{branch}", timeout=_TIMEOUT)
+    if done.returncode:
+        raise _unreachable(done.stderr)
+    listed = (line.split("\t") for line in decode(done.stdout).splitlines())
+    tip = next((commit for commit, ref in listed if ref == f"refs/heads/{branch}"), None)
+    return tip and fetch_commit(repo, tip)
+
+
+def fetch_commit(repo: Repository, commit: str) -> str | None:
+    return repo.find_commit(commit) or fetch_ref(repo, commit)
+
+
+def deepen(repo: Repository, commit: str, commits: int, contents: bool) -> None:
+    """Have about that many commits of history behind `commit`. Without `contents`, old files stay on the server."""
+    depth = FIRST_DEPTH
+    while (have := _cut_history(repo, commit, commits)) is not None and depth <= commits:
+        # A depth counts generations. Where merges are common, each holds many commits.
+        generations = int(repo.text("rev-list", "--count", "--first-parent", commit))
+        guess = math.ceil(1.5 * commits * generations / have) if generations >= FIRST_DEPTH // 2 else 0
+        depth = min(max(guess, depth * 2), commits + 1)
+        partial = () if contents else ("--filter=blob:none",)
+        if not _fetch(repo, f"--depth={depth}", *partial, "--", "origin", commit):
+            return
+
+
+def _cut_history(repo: Repository, commit: str, wanted: int) -> int | None:
+    """How many commits there are, if a shallow clone's cut leaves too few."""
+    if not (boundary := repo.shallow_commits()):
+        return None
+    history = repo.text("rev-list", f"--max-count={wanted + 1}", commit).split()
+    cut = any(recorded_parents(repo, edge) for edge in boundary.intersection(history))
+    return len(history) if cut and len(history) <= wanted else None
+
+
+def recorded_parents(repo: Repository, commit: str) -> list[str]:
+    """A commit's parents, also at the edge of a shallow clone, where other commands hide them."""
+    header = repo.text("cat-file", "commit", commit).partition("\n\n")[0]
+    return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
+
+
+def is_ancestor(repo: Repository, older: str, newer: str) -> bool:
+    return repo.attempt("merge-base", "--is-ancestor", "--", older, newer).returncode == 0
+
+
+def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bool:
+    """Move the branch from `expected` (None: it must not exist) to `commit`. False if someone moved it first."""
+    ref = f"refs/heads/{branch}"
+    # A plain push where it will do, so that a server's ban on forced pushes is never in play.
+    lease = () if expected and is_ancestor(repo, expected, commit) else (f"--force-with-lease={ref}:{expected or ''}",)
+    options = ("--porcelain", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no", *lease)
+    done = repo.attempt("push", *options, "--", "origin", f"{commit}:{ref}", timeout=_TIMEOUT)
+    if not done.returncode:
+        return True
+    said = decode(done.stdout + done.stderr)
+    if any(sign in said for sign in _LOST_RACE):
+        return False
+    if "[remote rejected]" in said:
+        reasons = [line.removeprefix("remote:").strip() for line in said.splitlines() if line.startswith("remote:")]
+        cause = (
+            f"The branch {branch} is protected, or a rule refused the push ({next(filter(None, reasons), 'no reason')})"
+        )
+        raise PushRefused(cause, "Use `publish: pull_request`, another `branch`, or an App that may bypass the rule.")
+    if "403" in said or "denied" in said:
+        remedy = "Grant it in the workflow:\npermissions:\n  contents: write"
+        raise PushRefused("The token lacks the permission `contents: write`", remedy)
+    raise _unreachable(done.stderr)
+
+
+def _fetch(repo: Repository, *arguments: str) -> bool:
+    # Packs stay whole: unpacking thousands of loose objects is slower than reading them.
+    done = repo.with_config(("fetch.unpackLimit", "1")).attempt(*_FETCH, *arguments, timeout=_TIMEOUT)
+    if done.returncode and not any(sign in decode(done.stderr) for sign in _ABSENT):
+        raise _unreachable(done.stderr)
+    return not done.returncode
+
+
+def _unreachable(stderr: bytes) -> RemoteError:
+    remedy = "Check that `origin` can be reached, and that the token has `contents: read`."
+    return RemoteError(GitError("on origin", stderr).cause, remedy)

@@ -1,0 +1,91 @@
+"""Whom we act as: an App's installation, and the author that marks a comment as ours."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from jwt import PyJWTError
+from msgspec import Struct
+
+from code_context.errors import UsageError
+from code_context.github.client import GitHub, GitHubError
+from code_context.github.model import Comment, User
+
+WORKFLOW_LOGIN = "github-actions[bot]"
+
+
+class NotInstalled(GitHubError):
+    def __init__(self, repository: str) -> None:
+        super().__init__(404, f"The App is not installed on {repository}", "Install it there.")
+
+
+class _Installation(Struct):
+    id: int
+    app_slug: str = ""
+
+
+class _App(Struct):
+    slug: str = ""
+
+
+class _Token(Struct):
+    token: str
+
+
+class _Viewer(Struct):
+    viewer: User
+
+
+class _ViewerReply(Struct):
+    data: _Viewer
+
+
+def as_installation(
+    api_url: str,
+    app_id: str,
+    private_key: str,
+    repository: str,
+    installation_id: int | None = None,
+    permissions: Mapping[str, str] | None = None,
+) -> GitHub:
+    """A client whose token lasts an hour and reaches this one repository."""
+    app = GitHub(api_url, "", repository)
+    # Secret stores often hold a key on one line.
+    app.act_as_app(app_id, private_key.replace("\\n", "\n"))
+    scope = {"repositories": [repository.partition("/")[2]], **({"permissions": permissions} if permissions else {})}
+    try:
+        installation = _Installation(installation_id) if installation_id else app.get("installation", _Installation)
+        token = app.send("POST", f"/app/installations/{installation.id}/access_tokens", scope, _Token).token
+    except (PyJWTError, ValueError, TypeError, AttributeError):  # How PyJWT refuses text, a locked key or a public one.
+        raise UsageError("The App's private key is not an RSA key in PEM form", "Give the whole .pem file.") from None
+    except GitHubError as error:
+        if error.status in (404, 422):
+            raise NotInstalled(repository) from None
+        if error.status == 401:
+            raise GitHubError(401, "GitHub refused the App's key", "Check that the id and key are one App's.") from None
+        raise
+    slug = installation.app_slug
+    with suppress(GitHubError):
+        slug = slug or app.get("/app", _App).slug
+    return GitHub(api_url, token, repository, f"{slug}[bot]" if slug else "")
+
+
+def own_comments(github: GitHub, comments: Iterable[Comment], marker: str) -> list[Comment]:
+    """Anyone can copy a marker, so the author must be ours too. It is looked up only when there is a candidate."""
+    marked = [(comment, comment.user) for comment in comments if comment.user and marker in (comment.body or "")]
+    if marked and not github.login:
+        github.login = _login(github, [user for _, user in marked])
+    return [comment for comment, user in marked if user.login == github.login]
+
+
+def _login(github: GitHub, authors: list[User]) -> str:
+    if not github.token.startswith("ghs_"):  # An installation's token, such as the workflow's, is refused there.
+        try:
+            return github.get("/user", User).login
+        except GitHubError as error:
+            if error.status not in (401, 403, 404):
+                raise
+    if any(user.is_bot and user.login != WORKFLOW_LOGIN for user in authors):
+        url = github.api_url.removesuffix("/v3") + "/graphql"
+        with suppress(GitHubError):
+            return github.send("POST", url, {"query": "{viewer{login}}"}, _ViewerReply).data.viewer.login
+    return WORKFLOW_LOGIN
