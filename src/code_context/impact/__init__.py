@@ -1,0 +1,1 @@
+"""What a change touches, breaks and reaches, from the index of both of its sides."""

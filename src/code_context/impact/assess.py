@@ -1,0 +1,82 @@
+"""Runs every signal over a change."""
+
+from collections import defaultdict
+
+from code_context.git.diff import FileDiff
+from code_context.impact.change import Change
+from code_context.impact.model import ChangedArea, ChangedFile, ChangedSymbol, Impact, Reach, Skipped
+from code_context.impact.order import reading_order
+from code_context.impact.signals.api import api_changes
+from code_context.impact.signals.broken import broken_uses
+from code_context.impact.signals.care import care_points
+from code_context.impact.signals.companions import companions
+from code_context.impact.signals.drift import drift
+from code_context.impact.signals.experts import experts
+from code_context.impact.signals.reach import reach
+from code_context.impact.signals.tests import tests
+from code_context.impact.symbols import SymbolDiff
+from code_context.index.paths import is_document
+
+
+def assess(change: Change) -> Impact:
+    dependents, reached = reach(change)
+    suggested, usual = tests(change), companions(change)
+    files = [change.files[path] for path in reading_order(change)]
+    paths = [*change.files, *(test.path for test in suggested), *(companion.path for companion in usual)]
+    places = zip(paths, change.locator.locate((path, 0) for path in paths), strict=True)
+    return Impact(
+        base=change.base.commit,
+        head=change.head_commit,
+        conflicts=change.conflicts,
+        docs_only=bool(files) and all(is_document(f.path) and is_document(f.old_path) for f in files),
+        total_areas=len({area.id for index in (change.base, change.head) for area in index.areas.areas}),
+        files=[ChangedFile(f.path, f.status, f.old_path, f.added, f.deleted, change.area_of(f.path)) for f in files],
+        changed_symbols=_symbols(change),
+        communities=_areas(change, reached),
+        broken=broken_uses(change),
+        api=api_changes(change),
+        dependents=dependents,
+        reach=reached,
+        tests=suggested,
+        companions=usual,
+        drift=drift(change),
+        care=care_points(change),
+        experts=experts(change),
+        skipped=[Skipped(file.path, reason) for file in files if (reason := _why_skipped(change, file))],
+        elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},
+    )
+
+
+def _symbols(change: Change) -> list[ChangedSymbol]:
+    return [
+        ChangedSymbol(at.path, at.line, at.commit, d.symbol.name, d.symbol.qualified, d.symbol.kind, d.change, _was(d))
+        for d, at in zip(change.symbols, change.locate_symbols(change.symbols), strict=True)
+    ]
+
+
+def _was(diff: SymbolDiff) -> str:
+    return {"renamed": diff.old.name, "moved": diff.old.path}.get(diff.change, "") if diff.old else ""
+
+
+def _areas(change: Change, reached: Reach) -> list[ChangedArea]:
+    files: dict[str, list[str]] = defaultdict(list)
+    measured = set()
+    for file in change.files.values():
+        listed = change.head.graph.files.get(file.path) or change.base.graph.files[file.old_path]
+        for area in change.areas_of(file):
+            files[area].append(file.path)
+            if listed.language:
+                measured.add(area)
+    found = []
+    for area in change.areas:
+        counts = [other.through[area] for other in reached.areas if area in other.through]
+        found.append(ChangedArea(area, change.area_name(area), files[area], sum(counts), len(counts), area in measured))
+    return found
+
+
+def _why_skipped(change: Change, file: FileDiff) -> str:
+    if reason := change.head.graph.skipped.get(file.path):
+        return reason
+    if reason := change.base.graph.skipped.get(file.old_path):
+        return f"before the change: {reason}" if file.new_blob else reason
+    return "binary, or too large to compare" if file.hunks is None else ""

@@ -1,0 +1,93 @@
+"""A change as it would land: the index of both sides, and what differs between them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from code_context.errors import CodeContextError
+from code_context.git.diff import FileDiff, changed_files, with_hunks
+from code_context.git.merge import land
+from code_context.git.worktree import working_commit
+from code_context.impact.locate import Locator
+from code_context.impact.model import Location
+from code_context.impact.symbols import SymbolDiff, changed_symbols
+from code_context.index.areas import AreaMap
+from code_context.index.index import Index, build_index
+from code_context.index.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Change:
+    base: Index  # The base's tip; after a conflict, the merge base.
+    head: Index  # The merge result; after a conflict, the head itself.
+    head_commit: str  # The change's own last commit.
+    files: dict[str, FileDiff]  # By `FileDiff.path`. Their lines are those of `base` and `head`.
+    conflicts: tuple[str, ...]
+
+    @cached_property
+    def symbols(self) -> list[SymbolDiff]:
+        return changed_symbols(self.base.graph, self.head.graph, list(self.files.values()))
+
+    @cached_property
+    def areas(self) -> list[str]:
+        """The ids of the areas that the diff touches on either side, most changed first. They are the focus."""
+        lines: Counter[str] = Counter()
+        for file in self.files.values():
+            for area in self.areas_of(file):
+                lines[area] += 1 + file.added + file.deleted
+        return sorted(lines, key=lambda area: (-lines[area], area))
+
+    def areas_of(self, file: FileDiff) -> list[str]:
+        """The area that holds the file, then the one that it left."""
+        sides = ((self.head, file.path, file.new_blob), (self.base, file.old_path, file.old_blob))
+        found = (index.areas.area_of(path) for index, path, blob in sides if blob)
+        return list(dict.fromkeys(area.id for area in found if area))
+
+    def area_of(self, path: str) -> str | None:
+        """The id of the area of a path on either side."""
+        area = (self.head if path in self.head.graph.files else self.base).areas.area_of(path)
+        return area.id if area else None
+
+    def area_name(self, area_id: str) -> str:
+        area = self.head.areas.get(area_id) or self.base.areas.get(area_id)
+        return area.name if area else area_id
+
+    def new_path(self, old_path: str) -> str:
+        return self._renamed.get(old_path, old_path)
+
+    def old_path(self, path: str) -> str:
+        return self.files[path].old_path if path in self.files else path
+
+    def locate_symbols(self, diffs: Sequence[SymbolDiff]) -> list[Location]:
+        """What was removed is shown in the base."""
+        kept = iter(self.locator.locate((diff.new.path, diff.new.line) for diff in diffs if diff.new))
+        return [next(kept) if d.new else Location(d.symbol.path, d.symbol.line, self.base.commit) for d in diffs]
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        return {file.old_path: file.path for file in self.files.values() if file.status == "renamed"}
+
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.base.workspace, self.base.commit, self.head.commit, self.head_commit, self.files)
+
+
+def read_change(
+    workspace: Workspace, base: str, head: str | None, *, merged: str | None = None, previous: AreaMap | None = None
+) -> Change:
+    """No `head` means the work tree. `merged` names a merge of the head that exists already, and saves making one."""
+    repo, settings = workspace.repo, workspace.settings
+    head_commit = repo.commit(head) if head else working_commit(repo)
+    landing = land(repo, repo.commit(base), head_commit, merged and repo.commit(merged))
+    for commit in (landing.before, landing.after):
+        repo.fetch_blobs(commit)
+    files = changed_files(repo, landing.before, landing.after)
+    if len(files) > settings.max_diff_files:
+        cause = f"The change has {len(files):,} files, over the limit of {settings.max_diff_files:,}"
+        raise CodeContextError(cause, "Check the base, or raise CODE_CONTEXT_MAX_DIFF_FILES.")
+    before = build_index(workspace, landing.before, previous=previous)
+    after = before.after(landing.after)
+    tracked = [file for file in files if file.path in after.graph.files or file.old_path in before.graph.files]
+    by_path = {file.path: file for file in with_hunks(repo, tracked, settings.max_file_bytes)}
+    return Change(before, after, head_commit, by_path, landing.conflicts)

@@ -1,0 +1,137 @@
+"""What is known about a change. These values are also the JSON of `impact`, and hold no handle on the repository."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from code_context.git.diff import Status
+
+SymbolChange = Literal["added", "removed", "modified", "renamed", "moved"]
+NoteKind = Literal["dependency", "cycle", "finding", "complexity", "hotspot", "manifest", "submodule"]
+
+
+class Location(Struct, frozen=True):
+    """A line of `commit`, which is the head or the base: never the trial merge, which no one else can see."""
+
+    path: str
+    line: int  # 0 for the whole file.
+    commit: str
+
+
+class ChangedFile(Struct, frozen=True):
+    path: str
+    status: Status
+    old_path: str
+    added: int
+    deleted: int
+    area: str | None
+
+
+class ChangedSymbol(Location, frozen=True):
+    name: str
+    qualified: str
+    kind: str
+    change: SymbolChange
+    previous: str = ""  # The name before a rename, or the path before a move.
+
+
+class ChangedArea(Struct, frozen=True):
+    id: str
+    name: str
+    files: list[str]
+    dependents: int  # Direct ones, outside tests.
+    dependent_areas: int
+    measured: bool  # False if none of `files` was parsed, so that the counts say nothing.
+
+
+class BrokenUse(Location, frozen=True):
+    name: str
+    reason: str  # Text between backticks is a name, here and in every other reason.
+    kind: str  # The kind of edge that it was.
+
+
+class ApiChange(Location, frozen=True):
+    name: str
+    reason: str
+
+
+class Dependent(Location, frozen=True):
+    """A definition that the change leaves alone, at its use of something changed, or of a nearer dependent."""
+
+    name: str  # Bare; the file's name for top-level code.
+    qualified: str
+    distance: int  # 1 for a direct use.
+    uses: str
+    area: str | None
+    test: bool
+
+
+class ReachedArea(Struct, frozen=True):
+    id: str
+    name: str
+    direct: int  # Dependents outside tests.
+    indirect: int
+    through: dict[str, int]  # Direct dependents, by the id of the changed area that they use.
+
+
+class Reach(Struct, frozen=True):
+    areas: list[ReachedArea]
+    flows: list[str]
+    unfollowed: int  # Uses of a changed name whose receiver is unknown.
+    lower_bound: bool  # There are such uses, or too many names changed to look them all up.
+    cut_short: bool  # The walk beyond direct dependents stopped at its limit.
+
+
+class SuggestedTest(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class Companion(Struct, frozen=True):
+    path: str
+    reason: str
+    warn: bool
+
+
+class Note(Location, frozen=True):
+    """One finding of architecture drift, or one care point."""
+
+    kind: NoteKind
+    reason: str
+
+
+class Expert(Struct, frozen=True):
+    name: str  # Never an e-mail address, and with no leading `@`.
+    source: Literal["codeowners", "history"]
+    reason: str
+
+
+class Skipped(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class Impact(Struct, frozen=True, kw_only=True):
+    format_version: int = 1
+    base: str
+    head: str
+    conflicts: tuple[str, ...]  # If any, `base` is the merge base and the head was judged unmerged.
+    docs_only: bool
+    total_areas: int
+    files: list[ChangedFile]  # In reading order: code before the code that uses it, then tests, then the rest.
+    changed_symbols: list[ChangedSymbol]
+    communities: list[ChangedArea]  # Most changed first.
+    broken: list[BrokenUse]
+    api: list[ApiChange]
+    dependents: list[Dependent]  # Nearest first.
+    reach: Reach
+    tests: list[SuggestedTest]  # Best first.
+    companions: list[Companion]  # Best first.
+    drift: list[Note]
+    care: list[Note]
+    experts: list[Expert]
+    skipped: list[Skipped]  # Changed files that were not analysed.
+    elsewhere: dict[str, Location]  # Of the paths in `files`, `tests` and `companions`, those that the head lacks.
+
+    def place_of(self, path: str) -> Location:
+        return self.elsewhere.get(path) or Location(path, 0, self.head)

@@ -1,0 +1,63 @@
+"""Public definitions that are gone, or whose signature changed. Code outside the repository may use them."""
+
+from code_context.impact.change import Change
+from code_context.impact.model import ApiChange
+from code_context.impact.symbols import SymbolDiff
+from code_context.index.model import Symbol
+from code_context.index.paths import is_test
+
+
+def api_changes(change: Change) -> list[ApiChange]:
+    gone = {diff.old.id for diff in change.symbols if diff.old and diff.change in ("removed", "renamed", "moved")}
+    found = [
+        (diff, diff.old, reason)
+        for diff in change.symbols
+        if diff.old and diff.old.exported and diff.old.parent not in gone and not is_test(diff.old.path)
+        if (reason := _reason(change, diff, diff.old))
+    ]
+    places = change.locate_symbols([diff for diff, _, _ in found])
+    return [
+        ApiChange(place.path, place.line, place.commit, old.qualified, reason)
+        for (_, old, reason), place in zip(found, places, strict=True)
+    ]
+
+
+def _reason(change: Change, diff: SymbolDiff, old: Symbol) -> str:
+    new = diff.new
+    if new is None:
+        return "" if _still_reachable(change, old) else "removed"
+    if diff.change == "renamed":
+        return "" if _still_reachable(change, old) else f"renamed to `{new.name}`"
+    if not new.exported:
+        return "no longer public"
+    if diff.change == "moved":
+        return f"moved to `{new.path}`"
+    return _signature_change(old, new)
+
+
+def _still_reachable(change: Change, old: Symbol) -> bool:
+    """An alias, an import, a field set elsewhere or another overload keeps the name alive in its file."""
+    path, graph = change.new_path(old.path), change.head.graph
+    if any(s.qualified == old.qualified and s.parameters in (None, old.parameters) for s in graph.symbols(path)):
+        return True
+    return old.parent is None and any(e.kind == "imports" and e.name == old.name for e in graph.edges_from(path))
+
+
+def _signature_change(old: Symbol, new: Symbol) -> str:
+    if old.parameters is None or new.parameters is None:
+        return ""
+    before, after = ({p.name: p for p in symbol.parameters or ()} for symbol in (old, new))
+    if [(p.kind, p.optional) for p in old.parameters] == [(p.kind, p.optional) for p in new.parameters]:
+        # Only names or their order differ, which matters where callers may pass arguments by name.
+        pairs = zip(old.parameters, new.parameters, strict=True)
+        if not any(a.name != b.name and a.kind in ("either", "keyword") for a, b in pairs):
+            return ""
+    needed = [n for n, p in after.items() if not p.optional and not p.kind.startswith("rest")]
+    required = [name for name in needed if name not in before or before[name].optional]
+    parts = {
+        "now requires": required,
+        "no longer takes": [name for name in before if name not in after],
+        "now also takes": [name for name in after if name not in before and name not in required],
+    }
+    told = [f"{verb} {', '.join(f'`{name}`' for name in names)}" for verb, names in parts.items() if names]
+    return "; ".join(told) or "parameters changed"

@@ -1,0 +1,145 @@
+"""Uses that certainly fail once the change lands, and did not before. A doubtful case is left out."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import basename, dirname
+
+from code_context.impact.change import Change
+from code_context.impact.dependencies import dependency_changes
+from code_context.impact.model import BrokenUse
+from code_context.impact.symbols import SymbolDiff
+from code_context.index.model import Edge, Symbol, Unresolved
+from code_context.index.paths import is_test
+
+# Code that probes for a name, or a test that wants the call to fail.
+_EXPECTS_FAILURE = re.compile(
+    r"raises\(|assertRaises|suppress\(|hasattr\(|\.toThrow|\.throws\(|@ts-(expect-error|ignore)"
+    r"|except\b.*\b(ImportError|ModuleNotFoundError|AttributeError|NameError|TypeError)"
+)
+_LINES_AROUND = 2
+_Break = tuple[Edge | Unresolved, str]
+
+
+def broken_uses(change: Change) -> list[BrokenUse]:
+    judge = _Judge(change)
+    found = [each for path in change.head.graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
+    lines = {path: text.split("\n") for path, text in change.head.graph.texts(use.path for use, _ in found).items()}
+    certain = [(use, why) for use, why in found if not _expects_failure(lines.get(use.path, []), use.line)]
+    used = {(use.path, why) for use, why in certain if use.kind != "imports"}
+    used |= {(use.path, use.name) for use, _ in certain if use.kind != "imports"}
+    sites: dict[tuple[str, int, str], _Break] = {}
+    for use, why in certain:
+        if use.kind != "imports" or used.isdisjoint([(use.path, why), (use.path, use.name)]):
+            sites.setdefault((use.path, use.line, use.name), (use, why))
+    ordered = [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
+    places = change.locator.locate((use.path, use.line) for use, _ in ordered)
+    return [
+        BrokenUse(place.path, place.line, place.commit, use.name, why, use.kind)
+        for (use, why), place in zip(ordered, places, strict=True)
+    ]
+
+
+def _expects_failure(lines: list[str], line: int) -> bool:
+    return any(map(_EXPECTS_FAILURE.search, lines[max(0, line - 1 - _LINES_AROUND) : line + _LINES_AROUND]))
+
+
+class _Judge:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._base, self._head = change.base.graph, change.head.graph
+
+    def breaks(self, path: str) -> Iterator[_Break]:
+        missing = [use for use in self._head.unresolved(path) if use.state != "unknown"]
+        misfits = [edge for edge in self._head.edges_from(path) if edge.misfit]
+        if not missing and not misfits:
+            return
+        old_path = self._change.old_path(path)
+        if old_path in self._base.skipped:
+            return
+        edges = self._base.edges_from(old_path)
+        by_site = {(edge.line, edge.name): edge for edge in edges}
+        by_name = {edge.name: edge for edge in edges}
+        # Whatever failed in this file before is an old fault, or something that the graph cannot see.
+        failed = {(use.name, use.state) for use in self._base.unresolved(old_path)}
+        misfitted = {(edge.name, edge.misfit) for edge in edges if edge.misfit}
+        back = self._change.files[path].lines.reversed() if path in self._change.files else None
+        for use in missing:
+            old_line = back.moved(use.line) if back else use.line
+            earlier = by_site.get((old_line, use.name)) if old_line else by_name.get(use.name)
+            if (earlier if old_line else (use.name, use.state) not in failed) and (why := self._lost(use, earlier)):
+                yield use, why
+        for edge in misfits:
+            old_line = back.moved(edge.line) if back else edge.line
+            earlier = by_site.get((old_line, edge.name)) if old_line else None
+            if (earlier and not earlier.misfit) if old_line else (edge.name, edge.misfit) not in misfitted:
+                yield edge, f"`{edge.name}` {edge.misfit}"
+
+    def _lost(self, use: Unresolved, earlier: Edge | None) -> str:
+        targets = [self._base.symbol(earlier.target)] if earlier else self._departed.get(use.name, [])
+        for target in targets:
+            if target and (use.state == "absent" or self._imports_lost_file(use.path, target.path)):
+                return self._fate(target)
+        if use.state == "absent" and use.kind != "references" and not self._absent_before(use.name):
+            return f"`{use.name}` is not defined"
+        return ""
+
+    def _absent_before(self, name: str) -> bool:
+        return any(use.state == "absent" for use in self._base.unresolved_named(name))
+
+    def _fate(self, target: Symbol) -> str:
+        name, path = f"`{target.qualified}`", self._change.new_path(target.path)
+        if path in self._head.skipped:
+            return ""
+        if diff := self._diffs.get(target.id):
+            if diff.new is None:
+                return f"{name} is removed"
+            if diff.change == "renamed":
+                return f"{name} is now named `{diff.new.name}`"
+            path = diff.new.path
+            if target.exported and not diff.new.exported:
+                return f"{name} is no longer exported"
+        if path != target.path:
+            return f"{name} moved to `{path}`"
+        return f"{name} is no longer available here"
+
+    def _imports_lost_file(self, path: str, lost: str) -> bool:
+        """An import that leads nowhere looks like a third party's. It is stale only if it named `lost` before."""
+        if lost in self._head.files:
+            return False
+        names = {basename(lost).split(".")[0], *dirname(lost).split("/")}
+        fresh = set(self._head.packages(path)) - set(self._base.packages(self._change.old_path(path)))
+        for package in fresh:
+            words = set(re.findall(r"[\w-]+", package))
+            if words and (not words & names or words & self._newly_provided):
+                continue
+            written = re.compile(rf"(?<![\w./-]){re.escape(package)}(?![\w/-])")
+            users = [user for user in self._base.users(lost) if package not in self._base.packages(user)]
+            if any(map(written.search, self._base.texts(users).values())):
+                return True
+        return False
+
+    @cached_property
+    def _newly_provided(self) -> set[str]:
+        """A deleted module lives on if the change declares it as a dependency, or ignores it as a build's output."""
+        names = {each.name.replace("-", "_") for each in dependency_changes(self._change) if each.old is None}
+        ignores = [file for path, file in self._change.files.items() if basename(path) == ".gitignore"]
+        for file in ignores:
+            lines = (self._head.text(file.path) or "").split("\n")
+            entries = (basename(line.strip().rstrip("/")) for n, line in enumerate(lines, 1) if n in file.added_lines())
+            names.update(entry.split(".")[0] for entry in entries)
+        return names
+
+    @cached_property
+    def _diffs(self) -> dict[str, SymbolDiff]:
+        return {diff.old.id: diff for diff in self._change.symbols if diff.old}
+
+    @cached_property
+    def _departed(self) -> dict[str, list[Symbol]]:
+        """By name, what is no longer where it was."""
+        gone = [diff.old for diff in self._diffs.values() if diff.old and diff.change != "modified"]
+        renamed = (file.old_path for file in self._change.files.values() if file.status == "renamed")
+        found: dict[str, list[Symbol]] = {}
+        for symbol in (*gone, *(symbol for path in renamed for symbol in self._base.symbols(path))):
+            found.setdefault(symbol.name, []).append(symbol)
+        return found

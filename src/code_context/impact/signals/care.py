@@ -1,0 +1,80 @@
+"""What deserves a second look, most serious first."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from code_context.impact.change import Change
+from code_context.impact.dependencies import DependencyChange, dependency_changes
+from code_context.impact.locate import Remark
+from code_context.impact.model import Note
+from code_context.index.health import COMPLEX
+from code_context.index.paths import is_test
+
+_COMPLEXITY_JUMP = 5
+_HOTSPOTS = 5
+_HOTSPOT_COMMITS = 10
+_DEPENDENCIES_NAMED = 3
+
+
+def care_points(change: Change) -> list[Note]:
+    kinds = (_findings, _submodules, _manifests, _complexity, _hotspot)
+    return change.locator.notes([remark for kind in kinds for remark in kind(change)])
+
+
+def _findings(change: Change) -> Iterator[Remark]:
+    """On changed lines only, so that a public comment discloses no hole that is already open."""
+    added = {path: file.added_lines() for path, file in change.files.items() if file.added}
+    for finding in change.head.health.findings(added) or ():
+        lines = [line for line in added[finding.path] if finding.line <= line <= max(finding.line, finding.end_line)]
+        if lines:
+            reason = f"{finding.tool} {finding.rule}, {finding.severity}: {finding.message.rstrip('.')}"
+            yield Remark(finding.path, min(lines), "finding", _redacted(reason))
+
+
+def _submodules(change: Change) -> Iterator[Remark]:
+    for file in change.files.values():
+        if file.submodule:
+            moved = f"moves from `{file.old_blob[:8]}` to `{file.new_blob[:8]}`"
+            what = moved if file.status == "modified" else f"is {file.status}"
+            yield Remark(file.path, 0, "submodule", f"a submodule {what}")
+
+
+def _manifests(change: Change) -> Iterator[Remark]:
+    for path, group in groupby(dependency_changes(change), lambda each: each.path):
+        changes = sorted(group, key=lambda each: (each.old is not None, each.new is not None))
+        told = [_told(each) for each in changes[:_DEPENDENCIES_NAMED]]
+        rest = f" and {len(changes) - len(told)} more" if len(changes) > len(told) else ""
+        line = next((each.new.line for each in changes if each.new), 0)
+        label = "dependency" if len(changes) == 1 else "dependencies"
+        yield Remark(path, line, "manifest", _redacted(f"{label} {', '.join(told)}{rest}"))
+
+
+def _told(each: DependencyChange) -> str:
+    if each.old and each.new:
+        return f"`{each.name}` `{each.old.version or '*'}` → `{each.new.version or '*'}`"
+    return f"`{each.name}` {'added' if each.new else 'removed'}"
+
+
+def _complexity(change: Change) -> Iterator[Remark]:
+    for diff in sorted(change.symbols, key=lambda diff: -diff.symbol.complexity):
+        new, before = diff.new, diff.old.complexity if diff.old else COMPLEX
+        if new and new.complexity >= max(COMPLEX, before + _COMPLEXITY_JUMP) and not is_test(new.path):
+            what = f"goes from complexity {before} to" if diff.old else "is new, with complexity"
+            yield Remark(new.path, new.line, "complexity", f"`{new.qualified}` {what} {new.complexity}")
+
+
+def _hotspot(change: Change) -> Iterator[Remark]:
+    """Only the worst one: in a busy repository, most changes touch several."""
+    edited = {diff.old.path for diff in change.symbols if diff.old and diff.new}
+    spots = change.base.history.hotspots(change.base.graph.files, _HOTSPOTS) if edited else []
+    if spot := next((each for each in spots if each.path in edited and each.commits >= _HOTSPOT_COMMITS), None):
+        fixes = f", {spot.fixes} of them {'a fix' if spot.fixes == 1 else 'fixes'}" if spot.fixes else ""
+        reason = f"a hotspot, in {spot.commits} of the last {change.base.history.depth:,} commits{fixes}"
+        yield Remark(change.new_path(spot.path), 0, "hotspot", reason)
+
+
+def _redacted(text: str) -> str:
+    """A scanner's message may quote a secret, and a version may be a URL with a password."""
+    from code_context.redaction import redact  # Its patterns are slow to compile, and most changes need none.
+
+    return redact(text)

@@ -1,0 +1,72 @@
+"""Architecture drift: a new import cycle, or a dependency between areas that had none. Tests do not count."""
+
+from collections.abc import Iterator
+
+from code_context.impact.change import Change
+from code_context.impact.locate import Remark
+from code_context.impact.model import Note
+from code_context.index.health.cycles import shortest_path
+from code_context.index.model import path_of
+from code_context.index.paths import is_test
+from code_context.index.roles import is_aside
+
+_Link = tuple[str, str]
+_FILES_NAMED = 4
+
+
+def drift(change: Change) -> list[Note]:
+    links, loads = [], []
+    for path, file in change.files.items():
+        if is_test(path) or is_aside(path):
+            continue
+        before = {change.new_path(used): link for used, link in change.base.graph.links(file.old_path).items()}
+        for used, link in change.head.graph.links(path).items():
+            if used not in before and not is_test(used):
+                links.append((path, used))
+            if link.loads and not (used in before and before[used].loads):
+                loads.append((path, used))
+    return change.locator.notes([*_new_cycles(change, loads), *_new_dependencies(change, links)])
+
+
+def _new_cycles(change: Change, new_loads: list[_Link]) -> Iterator[Remark]:
+    graph = change.head.graph
+    for cycle in change.head.health.cycles if new_loads else ():
+        members = set(cycle.files)
+        closing = [link for link in new_loads if members.issuperset(link)]
+        earlier = {change.old_path(path) for path in members} & change.base.graph.files.keys()
+        # One more file or import in a tangle that was there already is no news.
+        if not closing or (earlier and any(earlier.issubset(old.files) for old in change.base.health.cycles)):
+            continue
+        inside = {
+            path: [to for to, link in graph.links(path).items() if link.loads and to in members] for path in members
+        }
+        path, used = closing[0]
+        chain = [f"`{step}`" for step in (path, *shortest_path(inside, used, path))]
+        shown = chain if len(chain) <= _FILES_NAMED else [*chain[: _FILES_NAMED - 1], "…", chain[-1]]
+        yield Remark(path, _first_use(change, path, used), "cycle", f"new import cycle {' → '.join(shown)}")
+
+
+def _new_dependencies(change: Change, new_links: list[_Link]) -> Iterator[Remark]:
+    crossings: dict[tuple[str, str], _Link] = {}
+    for path, used in new_links:
+        source, target = change.area_of(path), change.area_of(used)
+        if source and target and source != target and change.base.areas.get(source) and change.base.areas.get(target):
+            crossings.setdefault((source, target), (path, used))
+    used_areas = {area: _used_by(change, area) for area in {area for pair in crossings for area in pair}}
+    for (source, target), (path, used) in crossings.items():
+        if target not in used_areas[source]:
+            reason = f"{change.area_name(source)} now depends on {change.area_name(target)}"
+            mutual = ", which already depends on it" if source in used_areas[target] else ""
+            yield Remark(path, _first_use(change, path, used), "dependency", reason + mutual)
+
+
+def _used_by(change: Change, area_id: str) -> set[str]:
+    """The areas that this one used before the change."""
+    areas, graph = change.base.areas, change.base.graph
+    area = areas.get(area_id)
+    files = [path for path in area.files if not is_test(path)] if area else []
+    return {areas.homes[used].id for path in files for used in graph.links(path) if used in areas.homes}
+
+
+def _first_use(change: Change, path: str, used: str) -> int:
+    return next((edge.line for edge in change.head.graph.edges_from(path) if path_of(edge.target) == used), 0)

@@ -1,0 +1,43 @@
+"""Who knows the changed code: its owners by CODEOWNERS, then those who changed it most of late."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from code_context.git.log import list_commits
+from code_context.impact.change import Change
+from code_context.impact.codeowners import CodeOwners
+from code_context.impact.model import Expert
+from code_context.index.history import SWEEP_FILES, without_addresses
+
+_EACH = 2
+_RECENT_SECONDS = 2 * 365 * 86_400
+_LEAST_COMMITS = 2
+_OWN_COMMITS_READ = 250
+
+
+def experts(change: Change) -> list[Expert]:
+    return [*_owners(change), *_authors(change)]
+
+
+def _owners(change: Change) -> Iterator[Expert]:
+    """From the base, as on GitHub: a change cannot choose its own owners."""
+    rules = CodeOwners.read(change.base.graph)
+    owned = Counter(owner for path in change.files for owner in dict.fromkeys(rules.owners(path)))
+    for owner, files in owned.most_common(_EACH):
+        share = "" if files == len(change.files) else f" of {files:,} of the {len(change.files):,} files"
+        yield Expert(owner, "codeowners", f"code owner{share}")
+
+
+def _authors(change: Change) -> Iterator[Expert]:
+    history = change.base.history
+    # A changelog would make an expert of everyone.
+    code = {diff.old.path for diff in change.symbols if diff.old} or {file.old_path for file in change.files.values()}
+    since = history.commits[0].time - _RECENT_SECONDS if history.commits else 0
+    recent = [each for each in history.commits_touching(code) if each.time >= since and len(each.files) <= SWEEP_FILES]
+    if len(recent) < _LEAST_COMMITS:
+        return
+    own = list_commits(change.base.workspace.repo, f"{change.base.commit}..{change.head_commit}", 0, _OWN_COMMITS_READ)
+    writers = {without_addresses(commit.author) for commit in own}
+    for name, commits in Counter(each.author for each in recent if each.author not in writers).most_common(_EACH):
+        if commits >= _LEAST_COMMITS:
+            yield Expert(name.lstrip("@"), "history", f"{commits} of {len(recent)} recent commits")

@@ -1,0 +1,83 @@
+"""Who depends on what changed, by area and distance, and the flows that run through it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from posixpath import basename
+
+from code_context.impact.change import Change
+from code_context.impact.model import Dependent, Reach, ReachedArea
+from code_context.impact.walk import Use, walk
+from code_context.index.paths import is_test
+
+_MAX_NAMES_LOOKED_UP = 20
+
+
+def reach(change: Change) -> tuple[list[Dependent], Reach]:
+    changed = [diff.new for diff in change.symbols if diff.new]
+    uses, complete = walk(change.head.graph, changed, known=list(_stale_uses(change)))
+    nearest: dict[str, Use] = {}
+    for use in uses:
+        nearest.setdefault(use.source, use)
+    ordered = sorted(nearest.values(), key=lambda use: (use.distance, is_test(use.path), use.path, use.line))
+    dependents = []
+    for use, place in zip(ordered, change.locator.locate((use.path, use.line) for use in ordered), strict=True):
+        symbol = change.head.graph.symbol(use.source)
+        names = (symbol.name, symbol.qualified) if symbol else (basename(use.path), basename(use.path))
+        details = (use.distance, use.used.qualified, change.area_of(use.path), is_test(use.path))
+        dependents.append(Dependent(place.path, place.line, place.commit, *names, *details))
+    unfollowed, looked_at_all = _unfollowed(change)
+    lower_bound = bool(unfollowed) or not looked_at_all
+    return dependents, Reach(_by_area(change, uses, nearest), _flows(change), unfollowed, lower_bound, not complete)
+
+
+def _stale_uses(change: Change) -> Iterator[Use]:
+    """Surviving users of what is gone. Only the base's graph has their edges."""
+    head = change.head.graph
+    for diff in change.symbols:
+        if diff.old and diff.change in ("removed", "renamed", "moved"):
+            for edge in change.base.graph.edges_to(diff.old.id):
+                path = change.new_path(edge.path)
+                line = change.files[path].lines.moved(edge.line) if path in change.files else edge.line
+                source = path + edge.source.removeprefix(edge.path)
+                if edge.kind != "imports" and line and path in head.files and (source == path or head.symbol(source)):
+                    yield Use(source, path, line, diff.old, 1)
+
+
+def _by_area(change: Change, uses: list[Use], nearest: dict[str, Use]) -> list[ReachedArea]:
+    counts: dict[str, Counter[bool]] = defaultdict(Counter)
+    through: dict[str, Counter[str]] = defaultdict(Counter)
+    for use in nearest.values():
+        if not is_test(use.path) and (area := change.area_of(use.path)):
+            counts[area][use.distance == 1] += 1
+    direct = {(use.source, use.path, change.area_of(use.used.path)) for use in uses if use.distance == 1}
+    for _, path, origin in direct:
+        if origin and not is_test(path) and (area := change.area_of(path)):
+            through[area][origin] += 1
+    areas = [
+        ReachedArea(area, change.area_name(area), count[True], count[False], dict(sorted(through[area].items())))
+        for area, count in counts.items()
+    ]
+    return sorted(areas, key=lambda area: (-area.direct, -area.indirect, area.id))
+
+
+def _flows(change: Change) -> list[str]:
+    """Traced in the base, where they are cached: a change adds to a flow only by editing one of its steps."""
+    changed = [diff.old for diff in change.symbols if diff.old and not is_test(diff.old.path)]
+    ids = {symbol.id for symbol in changed} | {s.parent for s in changed if s.kind == "constructor"}
+    return list(dict.fromkeys(flow.entry.label for flow in change.base.flows if flow.symbols & ids)) if ids else []
+
+
+def _unfollowed(change: Change) -> tuple[int, bool]:
+    """Uses of a changed member's name on a receiver of unknown type: each may or may not be a dependent."""
+    graph = change.head.graph
+    members = {
+        (diff.old.name, change.base.graph.files[diff.old.path].language)
+        for diff in change.symbols
+        if diff.old and diff.old.kind in ("method", "property", "field") and not is_test(diff.old.path)
+    }
+    count = sum(
+        use.state == "unknown" and graph.files[use.path].language == language and not is_test(use.path)
+        for name, language in sorted(members)[:_MAX_NAMES_LOOKED_UP]
+        for use in graph.unresolved_named(name)
+    )
+    return count, len(members) <= _MAX_NAMES_LOOKED_UP

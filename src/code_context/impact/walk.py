@@ -1,0 +1,66 @@
+"""Who depends on some symbols: directly, through an overridden method, or through a nearer dependent."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from code_context.index.graph import Graph
+from code_context.index.model import CALLABLE_KINDS, Edge, Symbol, path_of
+from code_context.index.paths import is_test
+
+# Direct dependents are always complete. Further out, a hub would make us read the whole repository.
+MAX_INDIRECT_FILES = 200
+
+
+class Use(Struct, frozen=True, gc=False):
+    source: str  # The dependent: a symbol id, or a path for top-level code.
+    path: str
+    line: int
+    used: Symbol
+    distance: int
+
+
+def walk(graph: Graph, symbols: Sequence[Symbol], depth: int = 3, known: Sequence[Use] = ()) -> tuple[list[Use], bool]:
+    """Each dependent's uses at its least distance, nearest first, and whether the walk kept within its limit.
+
+    `known` are direct uses that `graph` has no edge for. The walk does not go on from a test.
+    """
+    owners = {owner.id: owner for symbol in symbols for owner in _with_enclosing_functions(graph, symbol)}
+    frontier, seen = list(owners.values()), set(owners)
+    found = [use for use in known if use.source not in seen]
+    read: set[str] = set()
+    complete = True
+    for distance in range(1, depth + 1):
+        for symbol in frontier:
+            if distance > 1:
+                users = graph.users(symbol.path).keys() - read
+                if len(read) + len(users) > MAX_INDIRECT_FILES:
+                    complete = False
+                    continue
+                read |= users
+            edges = (edge for edge in _uses_of(graph, symbol) if edge.source not in seen)
+            found += [Use(edge.source, edge.path, edge.line, symbol, distance) for edge in edges]
+        reached = dict.fromkeys(use.source for use in found if use.distance == distance)
+        seen.update(reached)
+        frontier = [user for source in reached if (user := graph.symbol(source)) and not is_test(user.path)]
+    return found, complete
+
+
+def _with_enclosing_functions(graph: Graph, symbol: Symbol | None) -> Iterator[Symbol]:
+    """Whoever calls a function runs the closures in it."""
+    while symbol:
+        yield symbol
+        parent = graph.symbol(symbol.parent) if symbol.parent else None
+        symbol = parent if parent and parent.kind in CALLABLE_KINDS else None
+
+
+def _uses_of(graph: Graph, symbol: Symbol) -> Iterator[Edge]:
+    yield from (edge for edge in graph.edges_to(symbol.id) if edge.kind != "imports")
+    if symbol.kind == "constructor" and symbol.parent:
+        yield from (edge for edge in graph.edges_to(symbol.parent) if edge.kind in ("calls", "inherits"))
+    overridden = [symbol.id] if symbol.kind in ("method", "property") else []
+    for method in overridden:
+        for edge in graph.edges_from(path_of(method)):
+            if edge.kind == "overrides" and edge.source == method and edge.target not in overridden:
+                overridden.append(edge.target)
+                yield from (use for use in graph.edges_to(edge.target) if use.kind in ("calls", "references"))

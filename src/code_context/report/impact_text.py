@@ -1,0 +1,70 @@
+"""An Impact for a terminal. Locations are `path:line`, which terminals and editors can open."""
+
+from collections.abc import Sequence
+
+from code_context.impact.model import Impact, Location
+from code_context.report import impact_words as words
+from code_context.report.markdown import count, one_line, series
+
+_BOLD, _RED, _YELLOW = "1", "1;31", "1;33"
+_ROWS = 10
+_BEST = 5
+_MAX_COLUMN = 60
+_Rows = Sequence[Sequence[str]]
+
+
+def render_impact(impact: Impact, *, color: bool = False) -> str:
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if color else text
+
+    def section(title: str, rows: _Rows, style: str = _BOLD, limit: int = _ROWS, notes: Sequence[str] = ()) -> str:
+        rest = [f"and {len(rows) - limit:,} more (--json lists all)"] if len(rows) > limit else []
+        lines = [*_aligned(rows[:limit]), *rest, *map(_plain, notes)]
+        return "\n  ".join([paint(title, style), *lines]) if lines else ""
+
+    def at(place: Location) -> str:
+        where = f"{place.path}:{place.line}" if place.line else place.path
+        return where if place.commit == impact.head else f"{where} (base)"
+
+    title = [paint(words.headline(impact).capitalize(), _BOLD), _plain(words.conflict_notice(impact))]
+    if impact.docs_only or not impact.files:
+        return "\n".join(filter(None, title))
+    added, deleted = sum(file.added for file in impact.files), sum(file.deleted for file in impact.files)
+    title[0] += f": {count(len(impact.files), 'file')}, +{added:,} -{deleted:,}"
+    direct = [each for each in impact.dependents if each.distance == 1 and not each.test]
+    flows = [f"Flows affected: {series(impact.reach.flows, _BEST)}."] if impact.reach.flows else []
+    no_test = ["no test found"] if impact.changed_symbols and not impact.tests else []
+    ordered = impact.files if len(impact.files) >= words.LARGE_CHANGE_FILES else []
+    sections = [
+        "\n".join(filter(None, title)),
+        section(words.broken_title(impact.broken), [(at(use), use.reason) for use in impact.broken], _RED, 5 * _ROWS),
+        section("Areas", [(a.name, count(len(a.files), "file"), words.area_reach(a)) for a in impact.communities]),
+        section("Changed", [(s.change, s.qualified, at(s)) for s in impact.changed_symbols]),
+        section("Public API", [(at(each), f"{each.name} {each.reason}") for each in impact.api], _YELLOW),
+        section("Direct dependents", [(at(each), f"{each.qualified} uses {each.uses}") for each in direct]),
+        section(
+            "Reach",
+            [(area.name, f"{area.direct:,} direct", f"{area.indirect:,} indirect") for area in impact.reach.areas],
+            notes=[*flows, *words.reach_caveats(impact)],
+        ),
+        section("Run first", [(test.path, test.reason) for test in impact.tests[:_BEST]], notes=no_test),
+        section("Usually changes too", [(each.path, each.reason) for each in impact.companions if each.warn], _YELLOW),
+        section("Architecture", [(at(note), note.reason) for note in impact.drift], _YELLOW),
+        section("Take care", [(at(note), note.reason) for note in impact.care], _YELLOW),
+        section("Knows this code", [(expert.name, expert.reason) for expert in impact.experts]),
+        section("Reading order", [(file.path, f"+{file.added:,} -{file.deleted:,}") for file in ordered]),
+        section("Not analysed", [(each.path, each.reason) for each in impact.skipped]),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _aligned(rows: _Rows) -> list[str]:
+    cells = [[_plain(cell) for cell in row] for row in rows]
+    widths = [min(_MAX_COLUMN, max(map(len, column))) for column in zip(*cells, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
+
+
+def _plain(raw: str) -> str:
+    """A name in a repository must not move the cursor, nor start a workflow command in a CI log."""
+    line = one_line(raw).replace("`", "").replace("##[", "## [")
+    return f"'{line}'" if line.lstrip().startswith("::") else line

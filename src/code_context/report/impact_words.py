@@ -1,0 +1,55 @@
+"""Wording that the comment and the terminal share. All of it is plain text."""
+
+from collections.abc import Sequence
+
+from code_context.impact.model import BrokenUse, ChangedArea, Impact
+from code_context.report.markdown import count, series
+
+LARGE_CHANGE_FILES = 8
+
+
+def headline(impact: Impact) -> str:
+    if not impact.files:
+        return "no changes against the base"
+    if impact.docs_only:
+        return f"only documentation changed ({count(len(impact.files), 'file')})"
+    if not impact.communities:
+        return f"{count(len(impact.files), 'file')} changed, outside the code's areas"
+    return f"{len(impact.communities):,} of {count(impact.total_areas, 'area')} changed"
+
+
+def conflict_notice(impact: Impact) -> str:
+    paths = series([f"`{path}`" for path in impact.conflicts], 3)
+    return f"This change conflicts with its base in {paths}, so it was judged against the merge base." if paths else ""
+
+
+def broken_title(uses: Sequence[BrokenUse]) -> str:
+    kinds = {use.kind for use in uses}
+    noun = "call" if kinds == {"calls"} else "import" if kinds == {"imports"} else "use"
+    return f"{count(len(uses), noun)} {'breaks' if len(uses) == 1 else 'break'}"
+
+
+def by_reason(uses: Sequence[BrokenUse]) -> dict[str, list[BrokenUse]]:
+    groups: dict[str, list[BrokenUse]] = {}
+    for use in uses:
+        groups.setdefault(use.reason, []).append(use)
+    return groups
+
+
+def area_reach(area: ChangedArea) -> str:
+    if not area.dependents:
+        return "none found" if area.measured else "not measured"
+    where = f" in {count(area.dependent_areas, 'area')}" if area.dependent_areas > 1 else ""
+    return count(area.dependents, "dependent") + where
+
+
+def reach_caveats(impact: Impact) -> list[str]:
+    reach, caveats = impact.reach, []
+    if reach.unfollowed:
+        uses = count(reach.unfollowed, "use")
+        caveats.append(f"Counts are a lower bound: {uses} of a changed name could not be followed.")
+    elif reach.lower_bound:
+        caveats.append("Counts are a lower bound: too many names changed to check for uses that were not followed.")
+    if reach.cut_short:
+        caveats.append("Indirect dependents of widely used code are not all counted.")
+    return caveats
