@@ -1,0 +1,34 @@
+"""What the commands share: opening the repository, and the two output streams."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+
+from code_context import settings
+from code_context.cli.display import JsonLinesProgress, PlainProgress
+from code_context.git.repository import Repository
+from code_context.index.workspace import Workspace
+from code_context.progress import Progress
+from code_context.settings.index import IndexSettings
+
+
+def open_workspace(repo: Path, quiet: bool = False, use_cache: bool = True, **chosen: object) -> Workspace:
+    """`chosen` holds flags that stand for fields of IndexSettings."""
+    limits = settings.load(IndexSettings, None, **chosen)
+    return Workspace(Repository.open(repo), limits, open_progress(quiet), use_cache)
+
+
+def open_progress(quiet: bool) -> Progress:
+    if quiet:
+        return JsonLinesProgress()
+    if not sys.stderr.isatty():
+        return PlainProgress()
+    from code_context.cli.live import LiveProgress
+
+    return LiveProgress()
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()

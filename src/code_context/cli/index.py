@@ -1,0 +1,45 @@
+"""`code-context index`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from code_context.cli.common import open_workspace
+from code_context.cli.display import printable
+from code_context.git.worktree import working_commit
+from code_context.index.index import build_index
+from code_context.index.summary import SUMMARY_FILE, summarize
+from code_context.output import OutputFolder
+
+
+def index(
+    repo: Path = Path(),
+    *,
+    no_cache: Annotated[bool, Parameter(negative="")] = False,
+    output_dir: Path | None = None,
+    sarif: Annotated[list[str] | None, Parameter(negative="")] = None,
+    quiet: Annotated[bool, Parameter(negative="")] = False,
+) -> None:
+    """Build the index and write heuristic_summary.json.
+
+    Args:
+        repo: The repository.
+        no_cache: Neither read nor write the cache.
+        output_dir: Where to write, in place of .code-context in the repository.
+        sarif: A scanner's SARIF report, a folder of them or a glob. May be repeated.
+        quiet: Show progress as JSON lines, and nothing else.
+    """
+    workspace = open_workspace(repo, quiet, use_cache=not no_cache, sarif=sarif)
+    commit = working_commit(workspace.repo)
+    output = OutputFolder.of(workspace.repo.root, output_dir)
+    output.prepare()
+    built = build_index(workspace, commit)
+    with workspace.progress.stage("Summarising"):
+        summary = summarize(built)
+    written = output.write(SUMMARY_FILE, summary.to_json())
+    if not quiet:
+        volume = summary.volume
+        files = f"{volume.parsed_files:,} of {volume.files:,} parsed, {volume.skipped_files:,} skipped"
+        print(f"Files: {files}. Symbols: {volume.symbols:,}. Areas: {len(summary.areas):,}.")
+        print(f"Wrote {printable(str(written))}")

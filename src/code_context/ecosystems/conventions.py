@@ -1,0 +1,62 @@
+"""How common frameworks mark the places where execution starts."""
+
+import re
+
+from msgspec import Struct
+
+MAIN_NAMES = frozenset({"main", "Main"})
+FACADE = re.compile(r"(^|/)(__init__|index|lib|mod)$")  # A path without its extension that stands for its folder.
+INTERNAL = re.compile(r"(^|/)_?(internal|private)/")
+COMMAND_DECORATOR = re.compile(r"""(\w+\.)*([cC]ommand|group)\b(\(\s*(name\s*=\s*)?["'](?P<name>[\w:-]+)["'])?""")
+REGISTERING_PACKAGE = re.compile(
+    r"^(express|fastify|hono|koa|@koa/router|commander|django\.(conf\.)?urls|starlette|aiohttp|net/http|axum"
+    r"|Microsoft\.AspNetCore|Illuminate.Support.Facades.Route)\b"
+    r"|gin-gonic/gin|labstack/echo|go-chi/chi|gofiber/fiber|gorilla/mux|spf13/cobra|urfave/cli"
+)
+_VERBS = "get|post|put|patch|delete"
+_ROUTE_DECORATOR = re.compile(
+    rf"(?:\w+\.)*(?:Http)?(?P<verb>{_VERBS}|route|api_route|websocket|request(?=Mapping))(?:Mapping)?\b"
+    r"""(?:\(\s*(?:(?:value|path)\s*=\s*)?["'](?P<path>[^"']*)["'])?""",
+    re.IGNORECASE,
+)
+_METHODS = re.compile(r"""methods\s*=\s*[\[(]([\w"', ]+)""")
+_ROUTE_CALL = re.compile(
+    rf"""(?:\.|::)(?:Map|add_)?(?P<verb>{_VERBS}|all|route|Handle(?:Func)?)\(\s*["'`](?P<path>(?:\w+ )?/[^"'`]*)["'`]\s*,"""
+    r"""|\b(?:re_path|path|(?-i:Route))\(\s*r?["'](?P<pattern>[^"']*)["']\s*,""",
+    re.IGNORECASE,
+)
+_COMMAND_CALL = re.compile(r"^\s*(RunE?|Action):\s|\.action\(")
+_INLINE = re.compile(r"=>|\bfunc(tion)?\b\s*\w*\(|\blambda\b")
+_COMMENT = re.compile(r"\s*(//|#|\*|/\*)")
+
+
+class Registration(Struct, frozen=True):
+    is_route: bool
+    label: str
+    inline: bool
+
+
+def route_of_decorator(decorator: str) -> str:
+    """`GET /users`, or as much of it as the decorator says. Empty if it marks no route."""
+    found = _ROUTE_DECORATOR.match(decorator)
+    if not found:
+        return ""
+    path = found["path"] or ""
+    # `patch("os.getcwd")` is a mock; annotations such as `Get("users")` need no slash.
+    if found["verb"].islower() and not path.startswith("/") and (path or found["path"] is None):
+        return ""
+    methods = _METHODS.search(decorator)
+    verb = "|".join(re.findall(r"\w+", methods[1])).upper() if methods else _verb(found["verb"])
+    return f"{verb} {path and '/' + path.removeprefix('/')}".strip() or "ANY"
+
+
+def registration(line: str) -> Registration | None:
+    found = _ROUTE_CALL.search(line)
+    if not (found or _COMMAND_CALL.search(line)) or _COMMENT.match(line):
+        return None
+    label = f"{_verb(found['verb'] or '')} {found['path'] or '/' + found['pattern']}".strip() if found else ""
+    return Registration(bool(found), label, bool(_INLINE.search(line)))
+
+
+def _verb(word: str) -> str:
+    return word.upper() if word.lower() in _VERBS.split("|") else ""

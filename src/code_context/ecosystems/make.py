@@ -1,0 +1,28 @@
+"""Makefiles and CMake."""
+
+import re
+
+from code_context.ecosystems.manifest import Dependency, Ecosystem, Manifest, Source
+
+_PACKAGE = re.compile(r"^[ \t]*find_package\s*\(\s*([\w-]+)(?:\s+(\d[\d.]*))?", re.MULTILINE | re.IGNORECASE)
+
+
+def _makefile(source: Source) -> Manifest:
+    targets = (source.command(f"make {target}", rf"^{target}[ \t]*:(?!=)") for target in ("test", "tests", "check"))
+    return Manifest(source.path, test_commands=next(filter(None, targets), ()))
+
+
+def _cmake(source: Source) -> Manifest:
+    return Manifest(
+        source.path,
+        source.first(r'(?i)^[ \t]*project\s*\(\s*"?([\w.-]+)'),
+        source.first(r'(?i)^[ \t]*project\s*\([^)]*?DESCRIPTION\s+"([^"]+)'),
+        tuple(Dependency(m[1], m[2] or "", source.line_at(m.start())) for m in _PACKAGE.finditer(source.text)),
+        source.command("ctest --test-dir build", r"(?i)^[ \t]*(enable_testing\s*\(|include\s*\(\s*CTest)"),
+    )
+
+
+ECOSYSTEM = Ecosystem(
+    readers={r"(?:GNUm|M|m)akefile": _makefile, r"CMakeLists\.txt": _cmake},
+    frameworks={"Qt5": "Qt", "Qt6": "Qt", "Boost": "Boost", "GTest": "GoogleTest", "Catch2": "Catch2"},
+)

@@ -1,0 +1,144 @@
+"""From a graph and its history to a map of areas."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from code_context.index.areas.carry import successors
+from code_context.index.areas.cluster import Clustering, Group, Scale
+from code_context.index.areas.members import code_files, pinned_files
+from code_context.index.areas.model import Area, AreaMap, Parent
+from code_context.index.areas.names import Namer, capitalised, claim, id_wishes, listing, segments, slug
+from code_context.index.areas.parents import MOST_ENTRIES, Entry, top_entries
+from code_context.index.areas.subjects import Subjects
+from code_context.index.areas.ties import Ties, file_ties, ties_between
+from code_context.index.config import AreaRule, Config, matching
+from code_context.index.graph import Graph
+from code_context.index.history import History
+from code_context.index.paths import is_test
+from code_context.index.roles import is_aside
+
+_CORE, _TESTS, _TOOLING = "core", "tests", "tooling"
+
+
+@dataclass
+class _Draft:
+    group: Group
+    role: str
+    files: list[str]  # With the tests that joined.
+    rule: AreaRule | None = None
+    id: str = ""
+    name: str = ""
+
+
+def find_areas(graph: Graph, history: History, config: Config, previous: AreaMap | None = None) -> AreaMap:
+    pinned = pinned_files(config, graph.files)
+    placed = {path for files in pinned.values() for path in files}
+    roles = {path: _role(path) for path in code_files(graph, graph.files)}
+    tests = [path for path, role in roles.items() if role == _TESTS and path not in placed]
+    product = [path for path, role in roles.items() if role == _CORE]
+    subjects = Subjects(graph, product).of_all(tests, most_each=max(0.3 * len(roles), 3))
+    stands_for = {path: subjects.get(path, path) for path in roles} | {path: path for path in sorted(placed)}
+    scale, ties = _scale(graph, stands_for), file_ties(graph, history, stands_for)
+    followers: dict[str, list[str]] = defaultdict(list)
+    for path, leader in stands_for.items():
+        followers[leader].append(path)
+
+    def draft(group: Group, role: str, rule: AreaRule | None = None) -> _Draft:
+        return _Draft(group, role, sorted(path for leader in group.files for path in followers[leader]), rule)
+
+    drafts = [draft(Group("", "", sorted(files)), _CORE, rule) for rule, files in pinned.items()]
+    for role in (_CORE, _TESTS, _TOOLING):
+        free = [path for path in roles if roles[path] == role and path not in subjects and path not in placed]
+        groups = Clustering(scale, ties).split("", free, keep_rest=role != _CORE)
+        drafts += [draft(group, role) for group in sorted(groups, key=lambda g: (g.anchor.count("/"), g.anchor))]
+    _apply_naming_rules(drafts, config)
+    namer = Namer(graph, scale)
+    _identify(drafts, namer, previous or AreaMap())
+    return _assemble(drafts, namer, scale, ties)
+
+
+def _role(path: str) -> str:
+    return _TOOLING if is_aside(path) else _TESTS if is_test(path) else _CORE
+
+
+def _scale(graph: Graph, stands_for: dict[str, str]) -> Scale:
+    mass: dict[str, float] = defaultdict(float)
+    for path, leader in stands_for.items():
+        file = graph.files[path]
+        mass[leader] += 0.2 if file.language and not file.symbols else 1
+    total = sum(mass.values())
+    sizes = {path: max(graph.files[path].size, 0) for path in mass}
+    per_byte = total / (sum(sizes.values()) or 1)
+    return Scale(mass, {path: (mass[path] + sizes[path] * per_byte) / 2 for path in mass}, total)
+
+
+def _apply_naming_rules(drafts: Sequence[_Draft], config: Config) -> None:
+    for rule in (rule for rule in config.areas if not rule.pin):
+        counts = [0 if draft.rule else len(matching(rule.paths, draft.files)) for draft in drafts]
+        if any(counts):
+            drafts[counts.index(max(counts))].rule = rule
+
+
+def _identify(drafts: Sequence[_Draft], namer: Namer, previous: AreaMap) -> None:
+    """The configuration file chooses first, then the previous map, then the paths."""
+    ids: set[str] = set()
+    names: set[str] = set()
+    for draft in sorted(drafts, key=lambda draft: not (draft.rule and draft.rule.id)):
+        if rule := draft.rule:
+            draft.name = claim([rule.name], names, " ")
+            draft.id = claim([rule.id or slug(rule.name)], ids, "-") if rule.id or rule.pin else ""
+    for number, earlier in successors([draft.files for draft in drafts], previous).items():
+        draft = drafts[number]
+        if not draft.id and earlier.id not in ids:
+            draft.id = claim([earlier.id], ids, "-")
+        # A name goes stale when the files move, or when the rule that gave it is gone.
+        unmoved = len(set(earlier.files).intersection(draft.files)) >= 0.7 * max(len(earlier.files), len(draft.files))
+        if not draft.name and unmoved and not earlier.configured and earlier.name.casefold() not in names:
+            draft.name = claim([earlier.name], names, " ")
+    for draft in drafts:
+        wishes = id_wishes(draft.group.anchor, draft.role)
+        draft.id = draft.id or claim([*wishes, f"{wishes[0]}-{draft.role}"], ids, "-")
+    unnamed = [draft for draft in drafts if not draft.name]
+    chosen = namer.names([draft.group for draft in unnamed], [draft.role for draft in unnamed], names)
+    for draft, name in zip(unnamed, chosen, strict=True):
+        draft.name = name
+
+
+def _assemble(drafts: Sequence[_Draft], namer: Namer, scale: Scale, ties: Ties) -> AreaMap:
+    by_id = {draft.id: draft for draft in drafts}
+    parents: list[Parent] = []
+    parent_of: dict[str, str] = {}
+    ids, names = set(by_id), {draft.name.casefold() for draft in drafts}
+    for label, members in _families(by_id, namer, scale, ties) if len(drafts) > MOST_ENTRIES else ():
+        if len(members) > 1:
+            name = claim([label, f"{label} (all)"], names, " ")
+            parents.append(Parent(claim([slug(label), f"{slug(label)}-all"], ids, "-"), name))
+            parent_of.update(dict.fromkeys(members, parents[-1].id))
+    areas = (
+        Area(key, d.name, tuple(d.files), parent_of.get(key), d.rule.description if d.rule else "", bool(d.rule))
+        for key, d in sorted(by_id.items())
+    )
+    return AreaMap(tuple(areas), tuple(sorted(parents, key=lambda parent: parent.id)))
+
+
+def _families(drafts: dict[str, _Draft], namer: Namer, scale: Scale, ties: Ties) -> list[tuple[str, list[str]]]:
+    """The name and the areas of each top-level entry."""
+    by_role = {role: [key for key in drafts if drafts[key].role == role] for role in (_CORE, _TESTS, _TOOLING)}
+    main = max(by_role, key=lambda role: len(by_role[role]) * (10 if role == _CORE else 1))
+    beside = [(capitalised(role), keys) for role, keys in by_role.items() if keys and role != main]
+    groups = {key: drafts[key].group for key in by_role[main]}
+    anchors = {key: group.anchor or key for key, group in groups.items()}
+    weights = {key: scale.weight_of(group.files) for key, group in groups.items()}
+    between = ties_between({key: group.files for key, group in groups.items()}, ties)
+    entries = top_entries(anchors, weights, between, MOST_ENTRIES - len(beside))
+
+    def label(entry: Entry) -> str:
+        if entry.joined:
+            first, *others = (label(part) for part in entry.joined[:3])
+            return listing([first, *others], more=len(entry.joined) > 3)
+        if len(entry.areas) == 1:
+            return drafts[entry.areas[0]].name
+        return capitalised(namer.spelled((segments(entry.folder) or [main])[-1], ()))
+
+    return [*((label(entry), entry.areas) for entry in entries), *beside]

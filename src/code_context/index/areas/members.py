@@ -1,0 +1,53 @@
+"""Which files the map holds, and which of them the configuration file places."""
+
+from collections.abc import Iterable
+
+from code_context.index.config import AreaRule, Config, matching
+from code_context.index.graph import Graph
+from code_context.languages import language_name
+
+_NOT_PROGRAMS = frozenset(
+    [
+        "markdown",
+        "restructuredtext",
+        "asciidoc",
+        "text",
+        "json",
+        "yaml",
+        "toml",
+        "xml",
+        "ini",
+        "csv",
+        "html",
+        "css",
+        "scss",
+        "sass",
+        "less",
+        "svg",
+        "make",
+        "makefile",
+        "cmake",
+        "dockerfile",
+        "gradle",
+    ]
+)
+
+
+def code_files(graph: Graph, paths: Iterable[str]) -> list[str]:
+    """Programs in any language, parsed or not."""
+    files = (graph.files[path] for path in paths)
+    return [file.path for file in files if file.language or (not file.skipped and _is_program(file.path))]
+
+
+def _is_program(path: str) -> bool:
+    return (language_name(path) or "text").lower() not in _NOT_PROGRAMS
+
+
+def pinned_files(config: Config, paths: Iterable[str]) -> dict[AreaRule, set[str]]:
+    """The first rule that matches a file takes it. A rule that matches none is left out."""
+    pinned, free = {}, set(paths)
+    for rule in config.areas:
+        if rule.pin and (files := set(matching(rule.paths, free))):
+            pinned[rule] = files
+            free -= files
+    return pinned

@@ -1,0 +1,79 @@
+"""The file that each test is about, so that the test can join that file's area."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from code_context.ecosystems.conventions import FACADE
+from code_context.index.areas.words import folder_of, shared_depth, stem_of, words
+from code_context.index.graph import Graph
+from code_context.index.paths import is_test_case
+
+_TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "unittest", "it", "case", "d"})
+_SMALL_SUITE = 6  # In a folder of no more test files, the helpers serve those tests alone.
+
+
+class Subjects:
+    def __init__(self, graph: Graph, product: Collection[str]) -> None:
+        self._graph = graph
+        self._product = set(product)
+        self._folders = {folder_of(path) for path in product}
+        self._words: dict[str, list[str]] = {}
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for path in product:
+            *outer, inner = FACADE.sub("", path.rpartition(".")[0]).split("/")[-2:]
+            for name in {"".join(self._split(inner)), "".join(self._split(" ".join((*outer, inner))))}:
+                self._named[name].append(path)
+
+    def of_all(self, tests: Sequence[str], most_each: float) -> dict[str, str]:
+        """Tests with no clear subject are left out. So are those of a file that over `most_each` tests merely use."""
+        named = {path: found for path in tests if (found := self.by_name(path))}
+        used = {path: found for path in tests if path not in named and (found := self.by_use(path))}
+        subjects = used | named
+        suites: dict[str, list[str]] = defaultdict(list)
+        for path in tests:
+            if path in subjects and is_test_case(path):
+                suites[folder_of(path)].append(subjects[path])
+        for path in tests:
+            suite = suites.get(folder_of(path), ())
+            if 0 < len(suite) <= _SMALL_SUITE and (path not in subjects or not is_test_case(path)):
+                subjects[path] = Counter(suite).most_common(1)[0][0]
+        counts = Counter(subjects.values())
+        return {path: subject for path, subject in subjects.items() if path in named or counts[subject] <= most_each}
+
+    def by_name(self, test: str) -> str | None:
+        if not is_test_case(test):
+            return None
+        folder, links = folder_of(test), self._graph.links(test)
+        namesakes = self._named.get("".join(self._split(stem_of(test))) or "".join(self._split(folder)[-1:]), [])
+        if beside := [path for path in namesakes if folder_of(path) == folder]:
+            return beside[0]
+        around = set(self._split(folder))
+        likely = [path for path in namesakes if path in links] or (namesakes if len(namesakes) == 1 else [])
+
+        def likeness(path: str) -> tuple[int, int, int]:
+            return shared_depth(path, test), len(around.intersection(self._split(folder_of(path)))), -len(path)
+
+        return max(likely, key=likeness, default=None)
+
+    def by_use(self, test: str) -> str | None:
+        """What the test uses much, and other files use little."""
+        folder, links = folder_of(test), self._graph.links(test)
+        used = sorted(path for path in links if path in self._product)
+        if folder in self._folders:
+            used = [path for path in used if folder_of(path) == folder]
+        own = set(self._split(" ".join(test.rpartition(".")[0].split("/")[-2:])))
+
+        def strength(path: str) -> float:
+            link = links[path]
+            uses = math.log2(1.3 + link.calls + 2 * link.inherits + 0.3 * link.references)
+            echoed = len(own.intersection(self._split(" ".join(path.rpartition(".")[0].split("/")[-3:]))))
+            return uses * (1 + echoed) / math.sqrt(len(self._graph.users(path)))
+
+        return max(used, key=strength, default=None)
+
+    def _split(self, name: str) -> list[str]:
+        if name not in self._words:
+            lowered = (word.lower() for word in words(name))
+            self._words[name] = [word.removesuffix("s") for word in lowered if word not in _TEST_WORDS]
+        return self._words[name]

@@ -1,0 +1,100 @@
+"""Everything that is known about one commit."""
+
+import hashlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import msgspec
+
+from code_context.index.areas import AreaMap
+from code_context.index.areas.build import find_areas
+from code_context.index.areas.carry import follow_change
+from code_context.index.build import build_graph
+from code_context.index.config import Config, read_config
+from code_context.index.entry_points import EntryPoint, find_entry_points
+from code_context.index.flows import Flow, main_flows
+from code_context.index.graph import Graph
+from code_context.index.health import Health
+from code_context.index.history import History, read_history
+from code_context.index.project import Project, read_project
+from code_context.index.workspace import Workspace
+
+
+class Index:
+    """The graph and the history are read at once; the rest is worked out when it is first asked for."""
+
+    def __init__(
+        self, workspace: Workspace, graph: Graph, config: Config, history: History, areas: Callable[[], AreaMap]
+    ) -> None:
+        self.workspace = workspace
+        self.commit = graph.commit
+        self.graph = graph
+        self.config = config
+        self.history = history
+        self._find_areas = areas
+
+    def after(self, commit: str) -> "Index":
+        """The other side of a change. It keeps this side's configuration, history and areas."""
+        if commit == self.commit:
+            return self
+        graph = build_graph(self.workspace, commit, self.config.exclude)
+
+        def areas() -> AreaMap:
+            return follow_change(self.areas, self.graph, graph, self.config)
+
+        return Index(self.workspace, graph, self.config, self.history, areas)
+
+    @cached_property
+    def areas(self) -> AreaMap:
+        return self._find_areas()
+
+    @cached_property
+    def project(self) -> Project:
+        return self.workspace.cache.remember(
+            self._key("project"), Project, lambda: read_project(self.graph, self.config.description)
+        )
+
+    @cached_property
+    def entry_points(self) -> list[EntryPoint]:
+        """Most telling first."""
+        cache = self.workspace.cache
+        return cache.remember(
+            self._key("entry-points"), list[EntryPoint], lambda: find_entry_points(self.graph, self.project, cache)
+        )
+
+    @cached_property
+    def flows(self) -> list[Flow]:
+        return self.workspace.cache.remember(
+            self._key("flows"), list[Flow], lambda: main_flows(self.graph, self.entry_points)
+        )
+
+    @cached_property
+    def health(self) -> Health:
+        return Health(self.workspace, self.graph, self.history)
+
+    def _key(self, kind: str) -> str:
+        return _key(kind, self.workspace, self.graph, self.config)
+
+
+def build_index(workspace: Workspace, commit: str, *, previous: AreaMap | None = None) -> Index:
+    """`commit` is a full id, and gives the configuration and the history too. Areas take their ids from `previous`."""
+    config = read_config(workspace.repo, commit)
+    cache = workspace.cache
+    with ThreadPoolExecutor(1) as background:
+        reading = background.submit(read_history, workspace, commit)
+        graph = build_graph(workspace, commit, config.exclude)
+        history = reading.result()
+
+    def areas() -> AreaMap:
+        key = _key("areas", workspace, graph, config, history.depth, previous)
+        with workspace.progress.stage("Finding areas"):
+            return cache.remember(key, AreaMap, lambda: find_areas(graph, history, config, previous))
+
+    return Index(workspace, graph, config, history, areas)
+
+
+def _key(kind: str, workspace: Workspace, graph: Graph, *inputs: object) -> str:
+    # A file can be skipped in one run and parsed in the next, under other limits.
+    described = msgspec.msgpack.encode((workspace.settings.max_file_bytes, graph.skipped, inputs))
+    return f"{kind}/{graph.commit}/{hashlib.sha256(described).hexdigest()}"

@@ -1,0 +1,16 @@
+"""Code that stands beside the product: examples, benchmarks and the project's own tooling."""
+
+import re
+
+_ASIDE = re.compile(
+    r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|fixtures|playground)/"
+    r"|^(docs?|docs_src|documentation|website|scripts?|hack|ci|\.[^/]+)/"
+    r"|(^|/)(\.[^/]+|[^/]+\.config\.\w+)$|^(setup|noxfile|gulpfile|gruntfile|karma\.conf|build|install)\.\w+$",
+    re.IGNORECASE,
+)
+# A reverse-domain package such as com/example/ is the product itself.
+_DOMAIN = re.compile(r"/(com|org|net|io)/(example|sample|demo)s?/((sample|demo)/)?")
+
+
+def is_aside(path: str) -> bool:
+    return bool(_ASIDE.search(path) and _ASIDE.search(_DOMAIN.sub("/", path)))
