@@ -1,0 +1,1 @@
+"""The coordinator, its teams and the model providers. Only `assignment` and `plan` import without the SDK."""

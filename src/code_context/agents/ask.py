@@ -1,0 +1,44 @@
+"""Answers one question about a commit, with one chance to repair false citations."""
+
+import asyncio
+from dataclasses import dataclass
+
+from code_context.agents.conduct import Post, new_agent
+from code_context.agents.drafts import false_claims
+from code_context.agents.ledger import Account
+from code_context.agents.prompts import render
+from code_context.agents.session import Session
+from code_context.agents.toolkit import index_tools, read_servers, server_tools
+from code_context.bundles.model import Usage
+from code_context.impact.change import Change
+from code_context.index.index import Index
+from code_context.progress import Progress
+from code_context.settings.model import ModelSettings
+
+CHECKPOINT = "Can you answer now? If so, do."
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # The model's own Markdown, still to be sanitised. Empty if it gave none.
+    usage: Usage
+    causes: list[str]
+
+
+def answer(question: str, index: Index, change: Change | None, settings: ModelSettings, progress: Progress) -> Answer:
+    session = Session(settings, False, progress)
+    servers = read_servers(settings.mcp_config, index.workspace.repo.root)
+    text = ""
+
+    async def work() -> None:
+        nonlocal text
+        async with server_tools(servers, progress) as attached:
+            post = Post("question", settings.coordinator_model, Account(share=1), session.deadline, CHECKPOINT)
+            agent = new_agent(session, post, "reader", render("ask"), attached | index_tools(index, change))
+            text = str(await agent.invoke_async(render("ask_task", question=question, index=index, change=change)))
+            if false := await asyncio.to_thread(false_claims, text, index):
+                text = str(await agent.invoke_async(f"{false}\nCorrect these, and give the whole answer again."))
+
+    session.run(work)
+    progress.team("question", "partial" if session.causes else "completed")
+    return Answer(text.strip(), session.ledger.usage(0, session.elapsed), session.causes)

@@ -1,0 +1,75 @@
+"""What the pipeline asks of the model, and what it gets back. Importing this does not load the SDK."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from code_context.bundles.model import Usage
+from code_context.impact.change import Change
+from code_context.impact.model import Impact
+from code_context.index.index import Index
+from code_context.output import OutputFolder
+
+TeamStatus = Literal["running", "completed", "partial", "timed_out", "failed"]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """One area whose bundle the model is to write."""
+
+    area_id: str
+    name: str
+    page: str  # The index-only bundle, which is the area's evidence.
+    previous: str = ""  # An earlier model-written bundle, its citations moved: to be revised, not rewritten.
+    changed_paths: tuple[str, ...] = ()  # The area's files that differ since `previous` was written.
+
+
+@dataclass(frozen=True)
+class Assignment:
+    index: Index  # The commit that is described: on a pull request, the head side.
+    briefs: tuple[Brief, ...]  # Most important first. Never empty; no reused area; on a pull request, changed ones.
+    output: OutputFolder  # Only `tmp/` is written by the agents.
+    previous_context: str = ""  # The narrative that a model wrote for an earlier CONTEXT.md.
+    change: Change | None = None
+    impact: Impact | None = None
+    focus: tuple[str, ...] = ()  # As the user wrote it.
+    full: bool = False
+    bundles_only: bool = False
+    public: bool = False  # Anyone can read what is published.
+
+
+class TeamReport(Struct, kw_only=True):
+    """What a team really did: its `metadata.json`, and its row in `analysis_result.json`."""
+
+    format_version: int = 1
+    team_id: str
+    role: str
+    wave: str
+    commit: str
+    run_key: str  # Equal for runs that ask the same, which lets a rerun keep a finished team.
+    areas: list[str]
+    mandate: str
+    agents: list[str]
+    status: TeamStatus = "running"
+    cause: str = ""
+    resumed: bool = False
+    duration_s: float = 0.0
+    model_calls: int = 0
+    tokens: int = 0
+    findings: int = 0
+    flags: int = 0  # Findings that ask for a deep dive.
+    files_read: list[str] = []
+    tools_used: list[str] = []
+    dropped_tools: list[str] = []
+
+
+@dataclass
+class Outcome:
+    """Texts are the model's own Markdown, the best version of each: the caller sanitises them before publishing."""
+
+    usage: Usage
+    texts: dict[str, str] = field(default_factory=dict)  # By area id. A missing area keeps its index-only page.
+    context: str = ""  # A short narrative for the top of CONTEXT.md; on a pull request it opens with the change.
+    causes: list[str] = field(default_factory=list)  # Why the run is partial, each with its remedy.
+    teams: list[TeamReport] = field(default_factory=list)

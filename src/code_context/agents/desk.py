@@ -1,0 +1,168 @@
+"""The coordinator's six tools. Their docstrings are what the model reads."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+from strands import tool
+
+from code_context.agents.assignment import Assignment
+from code_context.agents.dispatch import Dispatcher, Order, Wave, slug
+from code_context.agents.drafts import PASSES, Draft, Drafts, false_claims, verdict
+from code_context.agents.findings import shared_symbols
+from code_context.agents.plan import Plan
+from code_context.agents.prompts import render
+from code_context.agents.team import Member
+from code_context.bundles.scoring import score
+from code_context.index.summary import summarize
+
+EVIDENCE_CHARACTERS = 60_000
+CONTEXT_NAMES = ("context", "context-md")
+
+
+class Desk:
+    def __init__(self, assignment: Assignment, plan: Plan, dispatcher: Dispatcher, drafts: Drafts) -> None:
+        self._assignment = assignment
+        self._index = assignment.index
+        self._plan = plan
+        self._dispatcher = dispatcher
+        self._drafts = drafts
+
+    def tools(self) -> list[Any]:
+        return [
+            self.read_heuristic_summary,
+            self.dispatch_team,
+            self.read_team_findings,
+            self.write_bundle,
+            self.score_narrative,
+            self.enrich_bundle,
+        ]
+
+    @tool
+    def read_heuristic_summary(self, area: str | None = None) -> str:
+        """The repository's measured shape, then the index's cited evidence for the areas to write.
+
+        Args:
+            area: Only this area's evidence
+        """
+        if area:
+            return render("area", brief=self._plan.briefs[self._area(area)])
+        text = msgspec.json.encode(summarize(self._index)).decode()
+        left_out = []
+        for brief in self._plan.briefs.values():
+            if len(text) < EVIDENCE_CHARACTERS:
+                text += "\n\n" + render("area", brief=brief)
+            else:
+                left_out.append(brief.area_id)
+        return text + f"\n\nAsk by area for the evidence of: {', '.join(left_out)}." * bool(left_out)
+
+    @tool(typed_input=True)
+    async def dispatch_team(
+        self,
+        team_id: str,
+        mandate: str = "",
+        agents: list[Member] | None = None,
+        areas: list[str] | None = None,
+        questions: list[str] | None = None,
+        files: list[str] | None = None,
+        wave: Wave = "scout",
+    ) -> str:
+        """Run a team and return its findings. Calls in one turn run in parallel. It gets its areas' evidence.
+
+        Args:
+            team_id: A planned team's id, which brings its mandate and areas, or a new one
+            mandate: What to find out
+            agents: Two or three, each with its role and tools. By default a reader with all tools, and a checker
+            areas: Area ids
+            questions: Specific things to answer
+            files: Where to look first
+            wave: deep follows a scout's FLAG; conflict settles a disagreement between teams
+        """
+        ids = list(dict.fromkeys(map(self._area, areas or ())))
+        order = Order(team_id, mandate, agents or [], ids, questions or [], files or [], wave)
+        return await self._dispatcher.dispatch(order)
+
+    @tool
+    async def read_team_findings(self, team_id: str | None = None) -> str:
+        """Each team's status, and the symbols that several teams cite; or one team's findings in full.
+
+        Args:
+            team_id: The team to read
+        """
+        late = await self._dispatcher.send_required()
+        notebooks = self._dispatcher.notebooks
+        if team_id:
+            if not (notebook := notebooks.get(slug(team_id))):
+                raise ValueError(f"No such team has run. The teams are: {', '.join(notebooks) or 'none'}.")
+            return f"{late}{notebook.headline}\n\n{notebook.text}"
+        shared = await asyncio.to_thread(shared_symbols, list(notebooks.values()), self._index)
+        # Findings of an earlier run have not been through dispatch_team, so the coordinator has yet to see them.
+        lines = [n.headline + f"\n\n{n.text}" * n.report.resumed for n in notebooks.values()]
+        return late + "\n".join([*lines, *["Cited by several teams:"] * bool(shared), *shared])
+
+    @tool
+    async def write_bundle(self, area: str, content: str, is_context: bool = False) -> str:
+        """Save a bundle, or the opening of CONTEXT.md. Returns its score and false claims. The best version is kept.
+
+        Args:
+            area: The area's id
+            content: The whole text, in Markdown
+            is_context: True for CONTEXT.md
+        """
+        if not content.strip():
+            raise ValueError("The content is empty.")
+        if is_context or self._means_context(area):
+            self._drafts.submit_context(content)
+            answer = f"Saved.\n{await asyncio.to_thread(false_claims, content, self._index)}"
+        else:
+            area = self._area(area)
+            marks = await asyncio.to_thread(score, content, self._index, area)
+            draft = self._drafts.submit(area, content, marks)
+            kept = "Saved." if draft.text == content else f"An earlier version, at {draft.score.total}, is kept."
+            advice = "Rewrite it." if draft.needs_work else "Leave it as it is."
+            answer = f"{kept} {verdict(marks)}\n{advice}"
+        return f"{answer}\n\n{await self._dispatcher.send_required()}"
+
+    @tool
+    def score_narrative(self, bundle_area: str) -> str:
+        """The score of a bundle's best version, as write_bundle gave it.
+
+        Args:
+            bundle_area: The area's id
+        """
+        if self._means_context(bundle_area):
+            return f"CONTEXT.md has no pass mark.\n{false_claims(self._drafts.context, self._index)}"
+        return verdict(self._draft(bundle_area).score)
+
+    @tool
+    async def enrich_bundle(self, bundle_area: str, feedback: str = "") -> str:
+        """Start to rewrite a weak bundle: returns its best version, false claims and uncovered symbols.
+
+        Args:
+            bundle_area: The area's id
+            feedback: What you mean to improve
+        """
+        draft = self._draft(bundle_area)
+        if max(draft.enrichments, draft.rewrites) >= PASSES:
+            return f"Its {PASSES} passes are used. The best version, at {draft.score.total}, is kept."
+        draft.enrichments += 1
+        task = "Make it denser, not longer: fix what is false, add what is missing, then save it with write_bundle."
+        return f"{task}\n{feedback}\n{verdict(draft.score)}\n\n<bundle>\n{draft.text}\n</bundle>"
+
+    def _draft(self, name: str) -> Draft:
+        if not (draft := self._drafts.best.get(self._area(name))):
+            raise ValueError("That bundle has not been written yet. Call write_bundle.")
+        return draft
+
+    def _means_context(self, name: str) -> bool:
+        return slug(name) in CONTEXT_NAMES and (name.startswith("CONTEXT") or not self._index.areas.get(slug(name)))
+
+    def _area(self, name: str) -> str:
+        """By id, name or file name. Only ids from the index ever become paths."""
+        wanted = name.removeprefix("bundles/").removeprefix("BUNDLE.").removesuffix(".md")
+        briefs = self._plan.briefs
+        named = (area for area, brief in briefs.items() if brief.name.casefold() == wanted.casefold())
+        loosely = (area for area, brief in briefs.items() if slug(wanted) in (area, slug(brief.name) or area))
+        if found := wanted if wanted in briefs else next(named, None) or next(loosely, None):
+            return found
+        raise ValueError(f"That is not one of this run's areas, which are: {', '.join(briefs)}.")

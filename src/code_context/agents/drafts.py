@@ -1,0 +1,111 @@
+"""The quality loop's state: the best version of each bundle so far, kept on disk until the run returns."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from code_context.agents.assignment import Assignment
+from code_context.agents.plan import Plan
+from code_context.bundles.model import Score
+from code_context.bundles.scoring import score
+from code_context.bundles.verification import review
+from code_context.index.index import Index
+from code_context.settings.analysis import PASS_MARK
+
+FILE = "tmp/drafts.json"
+PASSES = 2
+MOST_FAILURES = 20
+
+
+@dataclass
+class Draft:
+    text: str
+    score: Score
+    rewrites: int = 0
+    enrichments: int = 0
+
+    @property
+    def needs_work(self) -> bool:
+        return not self.score.passed and self.rewrites < PASSES
+
+
+class _Saved(msgspec.Struct, kw_only=True):
+    format_version: int = 1
+    run_key: str
+    context: str
+    texts: dict[str, str]
+
+
+class Drafts:
+    def __init__(self, assignment: Assignment, plan: Plan) -> None:
+        self._output = assignment.output
+        self._index = assignment.index
+        self._plan = plan
+        self.best: dict[str, Draft] = {}
+        self.context = ""
+        self.writes = 0
+
+    def restore(self) -> None:
+        """Takes up what a killed run had written."""
+        try:
+            saved = msgspec.json.decode(self._output.read(FILE) or b"", type=_Saved)
+        except msgspec.DecodeError:
+            return
+        if (saved.format_version, saved.run_key) == (1, self._plan.run_key):
+            self.context = saved.context
+            texts = {area: text for area, text in saved.texts.items() if area in self._plan.briefs}
+            self.best = {area: Draft(text, score(text, self._index, area)) for area, text in texts.items()}
+
+    def discard_saved(self) -> None:
+        self._output.remove(FILE)
+
+    def submit(self, area: str, text: str, marks: Score) -> Draft:
+        draft = self.best.get(area)
+        if draft is None:
+            draft = self.best[area] = Draft(text, marks)
+        else:
+            draft.rewrites += 1
+            if marks.total >= draft.score.total:
+                draft.text, draft.score = text, marks
+        self._save()
+        return draft
+
+    def submit_context(self, text: str) -> None:
+        self.context = text
+        self._save()
+
+    def outstanding(self) -> list[str]:
+        """What the coordinator still owes, each as an instruction."""
+        missing = [area for area in self._plan.briefs if area not in self.best]
+        owed = [f"Write the bundles of: {', '.join(missing)}."] if missing else []
+        for area, draft in self.best.items():
+            if draft.needs_work:
+                owed.append(f"Enrich {area}, and save it with write_bundle. {verdict(draft.score)}")
+        if not self.context:
+            owed.append("Write the opening of CONTEXT.md (write_bundle with is_context).")
+        return owed
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {area: draft.text for area, draft in self.best.items()}
+
+    def _save(self) -> None:
+        self.writes += 1
+        saved = _Saved(run_key=self._plan.run_key, context=self.context, texts=self.texts)
+        self._output.write(FILE, msgspec.json.encode(saved))
+
+
+def verdict(marks: Score) -> str:
+    """A score as the model reads it: with the exact failures and, below the pass mark, what is missing."""
+    parts = ", ".join(f"{name} {mark}" for name, mark in msgspec.structs.asdict(marks.scores).items())
+    cited = f"{marks.citations.verified} of {marks.citations.total} citations verify"
+    lines = [f"Score {marks.total}, {'passes' if marks.passed else f'below {PASS_MARK}'} ({parts}); {cited}."]
+    lines += [f"False, so it will be removed: {f.claim}: {f.reason}" for f in marks.failures[:MOST_FAILURES]]
+    if not marks.passed:
+        lines += [f"Not covered: {', '.join(marks.uncovered)}"] * bool(marks.uncovered) + list(marks.advice)
+    return "\n".join(lines)
+
+
+def false_claims(text: str, index: Index) -> str:
+    failures = [failure for statement in review(text, index) for failure in statement.failures]
+    return "\n".join(f"False: {failure.claim}: {failure.reason}" for failure in failures[:MOST_FAILURES])

@@ -1,0 +1,122 @@
+"""Which teams a run should send. Code makes the plan and holds the coordinator to its mandatory teams and its cap."""
+
+import hashlib
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import msgspec
+
+from code_context.agents.assignment import Assignment, Brief
+from code_context.index.health import Finding
+from code_context.settings.model import Limits, ModelSettings
+
+Role = Literal["area", "focus", "security", "cross-cutting"]
+TEAM_SHARE = 0.7  # Of the run's tokens, turns and time. The rest is kept for synthesis.
+SMALL_FILES, SMALL_AREAS, LARGE_FILES = 200, 5, 2_000
+MAJOR_SHARE = 0.1  # Of the files in the areas to be written.
+MANY_SHARED_FLOWS = 8
+AREA_MANDATE = "Explain what these areas are for, how control flows through them, and what a change must not break."
+CHANGE_MANDATE = "Explain what this change does, what it could break, and how it alters what is true of these areas."
+FLOWS_MANDATE = "Follow the flows that cross areas, and explain what each side assumes of the other."
+
+
+@dataclass(frozen=True)
+class PlannedTeam:
+    team_id: str
+    role: Role
+    areas: tuple[str, ...]
+    mandate: str
+
+    @property
+    def mandatory(self) -> bool:
+        return self.role in ("focus", "security")
+
+
+@dataclass(frozen=True)
+class Plan:
+    briefs: dict[str, Brief]  # By area id, most important first.
+    teams: tuple[PlannedTeam, ...]
+    single_wave: bool
+    run_key: str
+    settings: ModelSettings
+    limits: Limits
+
+    @property
+    def areas(self) -> list[str]:
+        return list(self.briefs)
+
+    @property
+    def max_teams(self) -> int:
+        return max(self.settings.max_teams, sum(team.mandatory for team in self.teams))
+
+    def describe(self) -> str:
+        settings, limits = self.settings, self.limits
+        waves = "one wave" if self.single_wave else "scouts, then deep dives where they flag something"
+        teams = (f"  {team.team_id} ({team.role}): {', '.join(team.areas)}" for team in self.teams)
+        return "\n".join(
+            (
+                f"Model: {settings.coordinator_model} on {settings.provider}; teams use {settings.team_model}",
+                f"Bundles to write: {', '.join(self.briefs)}",
+                f"Teams: {len(self.teams)} planned, at most {self.max_teams}; {waves}",
+                *teams,
+                f"Ceiling: {limits.token_budget:,} tokens, {limits.max_duration:g} s and {limits.max_turns:,} turns,"
+                f" of which teams may use {TEAM_SHARE:.0%}",
+            )
+        )
+
+
+def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
+    limits, index, change = settings.limits(assignment.full), assignment.index, assignment.change
+    briefs = {brief.area_id: brief for brief in assignment.briefs[: limits.max_areas]}
+    files = {area.id: area.files for area in index.areas.areas if area.id in briefs}
+    sizes = {area: len(files.get(area, ())) for area in briefs}
+    small = len(index.graph.files) < SMALL_FILES and len(index.areas.areas) < SMALL_AREAS
+
+    teams = _area_teams(sizes, 1 if small else _team_count(len(index.graph.files), sizes))
+    if assignment.focus or change:
+        asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}." if assignment.focus else ""
+        mandate = f"{asked} {CHANGE_MANDATE if change else AREA_MANDATE}".strip()
+        teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=mandate)
+    elif not small and _shared_flows(assignment, set(briefs)) >= MANY_SHARED_FLOWS:
+        teams.append(PlannedTeam("cross-cutting", "cross-cutting", tuple(briefs), FLOWS_MANDATE))
+    if critical := _critical_findings(assignment, [path for paths in files.values() for path in paths]):
+        places = "; ".join(f"{finding.rule} at `{finding.path}:{finding.line}`" for finding in critical[:10])
+        paths = {finding.path for finding in critical}
+        areas = tuple(area for area in files if paths.intersection(files[area]))
+        teams.append(PlannedTeam("security", "security", areas, f"Judge these critical scanner findings: {places}."))
+
+    required = [team for team in teams if team.mandatory]
+    others = [team for team in teams if not team.mandatory][: max(0, settings.max_teams - len(required))]
+    asks = (index.commit, change and change.base.commit, assignment.focus, assignment.full, settings.team_model)
+    run_key = hashlib.sha256(msgspec.json.encode((asks, assignment.public))).hexdigest()[:16]
+    return Plan(briefs, () if assignment.bundles_only else (*required, *others), small, run_key, settings, limits)
+
+
+def _team_count(files: int, sizes: dict[str, int]) -> int:
+    if files > LARGE_FILES:
+        return min(max(5, math.ceil(len(sizes) / 2)), 8)
+    major = sum(size >= MAJOR_SHARE * sum(sizes.values()) for size in sizes.values())
+    return min(max(2, major), 4)
+
+
+def _area_teams(sizes: dict[str, int], count: int) -> list[PlannedTeam]:
+    """The first areas lead a team each; the others are dealt out in turn."""
+    areas = list(sizes)
+    groups = [areas[lead::count] for lead in range(min(count, len(areas)))]
+    return [PlannedTeam(f"area-{group[0]}", "area", tuple(group), AREA_MANDATE) for group in groups]
+
+
+def _shared_flows(assignment: Assignment, areas: set[str]) -> int:
+    area_of = assignment.index.areas.area_of
+    crossed = ({area.id for area in map(area_of, flow.paths) if area} for flow in assignment.index.flows)
+    return sum(len(ids & areas) > 1 for ids in crossed)
+
+
+def _critical_findings(assignment: Assignment, paths: list[str]) -> list[Finding]:
+    found = [f for f in assignment.index.health.findings(paths, "security") or () if f.severity == "critical"]
+    if not assignment.public:
+        return found
+    # What a model reads it may publish, and only the change's own lines may be disclosed.
+    changed = assignment.change.files if assignment.change else {}
+    return [f for f in found if f.path in changed and f.line in changed[f.path].added_lines()]

@@ -1,0 +1,67 @@
+"""The one retry layer. It is shared by all agents, so an outage costs the run a few requests, not each team."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from code_context.agents.failures import MAX_TRIES, Failure
+from code_context.progress import Progress
+
+Reply = TypeVar("Reply")
+LONGEST_PAUSE = 30
+
+
+class Backoff:
+    def __init__(self, first_pause: float, deadline: float, progress: Progress) -> None:
+        self._first_pause = first_pause
+        self._deadline = deadline
+        self._progress = progress
+        self._failures = 0  # Anybody's, since the last success.
+        self._given_up = False
+        self._probe = asyncio.Lock()
+        self.latest: Failure | None = None  # Set while the provider is failing.
+
+    async def run(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        failure = None
+        for tries in itertools.count(1):
+            try:
+                reply = await (self._again(attempt, failure, tries) if failure else self._count(attempt))
+            except Failure as latest:
+                if latest is failure or tries >= latest.tries:
+                    raise
+                failure = latest
+            else:
+                break
+        return reply
+
+    async def _again(self, attempt: Callable[[], Awaitable[Reply]], failure: Failure, tries: int) -> Reply:
+        """While the provider fails, one caller at a time tries it. The first success lets the others go."""
+        async with self._probe:
+            if self._failures:
+                await self._pause(failure, max(self._failures, tries - 1))
+                try:
+                    return await self._count(attempt)
+                finally:
+                    self._given_up = self._failures >= MAX_TRIES
+        await self._pause(failure, tries - 1)
+        return await self._count(attempt)
+
+    async def _pause(self, failure: Failure, failures: int) -> None:
+        seconds = min(self._first_pause * 2 ** (min(failures, MAX_TRIES) - 1), LONGEST_PAUSE)
+        if self._given_up or time.monotonic() + seconds >= self._deadline:
+            raise failure
+        self._progress.note(f"{failure.cause}; trying again in {seconds:g} s")
+        await asyncio.sleep(seconds)
+
+    async def _count(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        try:
+            reply = await attempt()
+        except Failure as failure:
+            if failure.tries > 1:
+                self._failures += 1
+                self.latest = failure
+            raise
+        self._failures, self._given_up, self.latest = 0, False, None
+        return reply

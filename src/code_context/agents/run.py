@@ -1,0 +1,55 @@
+"""Has a model write the bundles of an assignment."""
+
+from code_context.agents.assignment import Assignment, Outcome
+from code_context.agents.coordinator import NAME, coordinate
+from code_context.agents.dispatch import Dispatcher
+from code_context.agents.drafts import Drafts
+from code_context.agents.findings import FOLDER, Notebook, saved_notebooks
+from code_context.agents.plan import Plan, make_plan
+from code_context.agents.session import Session
+from code_context.agents.toolkit import index_tools, read_servers, server_tools
+from code_context.errors import CodeContextError
+from code_context.progress import Progress
+from code_context.settings.analysis import PASS_MARK
+from code_context.settings.model import ModelSettings
+
+
+def study(assignment: Assignment, settings: ModelSettings, progress: Progress) -> Outcome:
+    """A model's failure is no error here: the outcome holds what was written, and the causes."""
+    session = Session(settings, assignment.full, progress)
+    servers = read_servers(settings.mcp_config, assignment.index.workspace.repo.root)
+    plan = make_plan(assignment, settings)
+    notebooks = _earlier_findings(assignment, plan)
+    drafts = Drafts(assignment, plan)
+    if not assignment.bundles_only:
+        drafts.restore()
+
+    async def work() -> None:
+        async with server_tools(servers, progress) as attached:
+            readers = attached | index_tools(assignment.index, assignment.change)
+            dispatcher = Dispatcher(session, assignment, plan, readers, notebooks)
+            await coordinate(session, assignment, plan, readers, dispatcher, drafts)
+
+    if drafts.outstanding():
+        session.run(work)
+        progress.team(NAME, "partial" if session.causes else "completed", f"{len(drafts.best)} bundles")
+    drafts.discard_saved()
+    for area, draft in drafts.best.items():
+        if not draft.score.passed:
+            progress.warn(f"The model's bundle for {area} scores {draft.score.total}, below the mark of {PASS_MARK}.")
+    teams = [notebook.report for notebook in notebooks.values()]
+    usage = session.ledger.usage(sum(not team.resumed for team in teams), session.elapsed)
+    return Outcome(usage, drafts.texts, drafts.context, session.causes, teams)
+
+
+def _earlier_findings(assignment: Assignment, plan: Plan) -> dict[str, Notebook]:
+    """Only this commit's count. Unless bundles are all that is asked for, the run must have asked the same, too."""
+    saved = saved_notebooks(assignment.output, assignment.index.commit)
+    if assignment.bundles_only:
+        if not saved:
+            raise CodeContextError("No team findings are saved for this commit", "Run once without --bundles-only.")
+        return saved
+    kept = {team: notebook for team, notebook in saved.items() if notebook.report.run_key == plan.run_key}
+    if not kept:
+        assignment.output.remove(FOLDER)
+    return kept
