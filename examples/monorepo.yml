@@ -1,0 +1,34 @@
+# Keeps a separate comment and artifact for each part of a monorepo.
+name: Code context
+
+on:
+  pull_request:
+  push:
+    branches: ["main"]
+
+permissions: {}
+
+concurrency:
+  group: code-context-${{ github.event.pull_request.number || github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  context:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [backend, frontend]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write # to comment
+      actions: read # to start from the last run's artifact
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: OWNER/code-context@v1 # zizmor: ignore[unpinned-uses] follows releases; a commit id pins it
+        with:
+          comment_key: ${{ matrix.part }}
+          focus: ${{ matrix.part }}
+          comment: findings
