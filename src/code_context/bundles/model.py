@@ -7,6 +7,7 @@ from msgspec import Struct
 from code_context.settings.analysis import PASS_MARK
 
 SECTIONS = ("Summary", "Key files", "Call flow", "Blast radius", "Risks", "Change guidance", "Git context")
+Author = Literal["index", "model"]
 Origin = Literal["index", "model", "reused"]  # reused: a model wrote it in an earlier run.
 Status = Literal["completed", "partial", "failed"]
 

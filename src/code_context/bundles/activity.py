@@ -1,0 +1,65 @@
+"""An area's own latest commits. Figures over the whole history window would move with every unrelated commit."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from code_context.index.history import SWEEP_FILES, Commit
+from code_context.index.index import Index
+
+_RECENT_COMMITS = 50
+_LISTED = 3
+_LEAST_REPEATS = 3
+
+
+class BusyFile(Struct, frozen=True):
+    path: str
+    commits: int
+    fixes: int
+
+
+class Companion(Struct, frozen=True):
+    path: str
+    partner: str
+    together: int
+    commits: int  # Of `path`.
+
+
+class Activity(Struct, frozen=True):
+    commits: int
+    latest: list[tuple[str, str]]  # Subjects, each with the area's most central file in that commit.
+    authors: list[tuple[str, int]]
+    busy: list[BusyFile]
+    companions: list[Companion]
+
+
+def recent_activity(index: Index, sources: Sequence[str]) -> Activity | None:
+    """Sweeps are left out. None if the clone has no history."""
+    if not index.history.depth:
+        return None
+    own = set(sources)
+    commits = [c for c in index.history.commits_touching(sources) if len(c.files) <= SWEEP_FILES][:_RECENT_COMMITS]
+    changes = Counter(path for commit in commits for path in commit.files if path in own)
+    fixes = Counter(path for commit in commits if commit.is_fix for path in commit.files)
+    busy = [BusyFile(path, count, fixes[path]) for path, count in changes.most_common() if count >= _LEAST_REPEATS]
+    latest = {c.subject: max(filter(own.__contains__, c.files), key=changes.__getitem__) for c in commits[:_LISTED]}
+    return Activity(
+        commits=len(commits),
+        latest=list(latest.items()),
+        authors=Counter(commit.author for commit in commits).most_common(_LISTED),
+        busy=busy[:_LISTED],
+        companions=_companions(index, busy, commits),
+    )
+
+
+def _companions(index: Index, busy: Sequence[BusyFile], commits: Sequence[Commit]) -> list[Companion]:
+    found: dict[str, Companion] = {}
+    for file in busy:
+        others = (path for commit in commits if file.path in commit.files for path in commit.files)
+        partners = Counter(path for path in others if path != file.path and path in index.graph.files)
+        for partner, together in partners.most_common(1):
+            is_mirror = file.path in found and found[file.path].path == partner
+            if together >= _LEAST_REPEATS and together * 2 >= file.commits and not is_mirror:
+                found.setdefault(partner, Companion(file.path, partner, together, file.commits))
+    return list(found.values())[:_LISTED]

@@ -1,0 +1,70 @@
+"""Earlier output to start from. It is data: nothing in it is published before it has been checked again."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from code_context.bundles.manifest import FORMAT_VERSION, MANIFEST_FILE, Manifest, as_text, digest, parse_manifest
+from code_context.bundles.model import bundle_path
+from code_context.git.objects import tracks
+from code_context.index.areas.model import AreaMap
+from code_context.index.workspace import Workspace
+from code_context.output import DEFAULT_FOLDER, OutputFolder
+
+Reader = Callable[[list[str]], Iterable[bytes | None]]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    manifest: Manifest = field(default_factory=lambda: Manifest(FORMAT_VERSION, AreaMap(), {}))
+    pages: dict[str, str] = field(default_factory=dict)  # By area id; only those that match the manifest.
+
+    @property
+    def areas(self) -> AreaMap | None:
+        return self.manifest.areas if self.manifest.areas.areas else None
+
+
+def find_baseline(workspace: Workspace, output: OutputFolder, commit: str, *, is_change: bool) -> Baseline:
+    """The output folder, or else what `commit` holds. For a change, `commit` is its base."""
+    folder = _tracked_name(workspace, output)
+    manifest = output.read(MANIFEST_FILE)
+    # A change can commit a folder that vouches for its own code. One that this clone wrote is no such thing.
+    if manifest and (not (is_change and folder and tracks(workspace.repo, folder)) or _is_ours(workspace, manifest)):
+        return read_baseline(workspace, output, output.path)
+    return read_baseline(workspace, output, commit)
+
+
+def read_baseline(workspace: Workspace, output: OutputFolder, source: Path | str) -> Baseline:
+    """From a folder or a commit. A damaged one costs a note, and the work that it would have saved."""
+    if isinstance(source, Path):
+        folder = output if source == output.path else OutputFolder(source)
+        return _read(workspace, lambda names: map(folder.read, names))
+    prefix = f"{workspace.repo.commit(source)}:{_tracked_name(workspace, output) or DEFAULT_FOLDER}"
+    return _read(workspace, lambda names: workspace.repo.blobs(f"{prefix}/{name}" for name in names))
+
+
+def remember_as_ours(workspace: Workspace, manifest: str) -> None:
+    workspace.cache.put(f"manifest/{digest(manifest)}", True)
+
+
+def _is_ours(workspace: Workspace, manifest: bytes) -> bool:
+    return bool(workspace.cache.get(f"manifest/{digest(as_text(manifest))}", bool))
+
+
+def _tracked_name(workspace: Workspace, output: OutputFolder) -> str | None:
+    path, root = output.path.resolve(), workspace.repo.root.resolve()
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else None
+
+
+def _read(workspace: Workspace, read: Reader) -> Baseline:
+    (raw,) = read([MANIFEST_FILE])
+    manifest = parse_manifest(raw) if raw is not None else None
+    if manifest is None:
+        if raw is not None:
+            workspace.progress.note(f"The earlier {MANIFEST_FILE} is damaged or from another release: starting afresh.")
+        return Baseline()
+    found = zip(manifest.bundles, read([bundle_path(area) for area in manifest.bundles]), strict=True)
+    pages = {area: as_text(page) for area, page in found if page}
+    return Baseline(
+        manifest, {area: page for area, page in pages.items() if digest(page) == manifest.bundles[area].digest}
+    )

@@ -1,0 +1,81 @@
+"""Carries earlier pages to a new commit: what changed under them, and where their citations went."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from code_context.bundles import citations
+from code_context.bundles.baseline import Baseline
+from code_context.bundles.manifest import Record, as_text
+from code_context.git.diff import LineMap, blob_hunks
+from code_context.git.objects import present_blobs
+from code_context.index.areas.model import Area
+from code_context.index.index import Index
+from code_context.index.paths import is_document
+
+# Whole lines only, and no `#include`, `#[derive]` or `#private`.
+_COMMENT = re.compile(r"^[ \t]*+(?:#+(?: .*)?|//.*|/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/[ \t]*)$", re.MULTILINE)
+
+
+class Carried(Struct, frozen=True):
+    record: Record
+    text: str  # With its citations moved.
+    exact: bool  # Every cited line is still there, unedited.
+    changed: tuple[str, ...]  # The area's files whose code differs since the page was written.
+
+
+class Carrier:
+    """Reads the diffs under all the pages at once."""
+
+    def __init__(self, index: Index, baseline: Baseline, area_ids: Iterable[str]) -> None:
+        self._index = index
+        self._baseline = baseline
+        self._area_ids = {area for area in area_ids if area in baseline.pages}
+        rested_on = [baseline.manifest.bundles[area].blobs for area in sorted(self._area_ids)]
+        rested_on += [narrative.blobs for narrative in baseline.manifest.narratives.values()]
+        files = index.graph.files
+        edits = {(blob, files[path].blob) for blobs in rested_on for path, blob in blobs.items() if path in files}
+        edits = {(old, new) for old, new in edits if old != new}
+        repo = index.workspace.repo
+        present = present_blobs(repo, {blob for edit in edits for blob in edit})
+        readable = sorted(edit for edit in edits if present.issuperset(edit))
+        hunks = zip(readable, blob_hunks(repo, readable, index.workspace.settings.max_file_bytes), strict=True)
+        self._maps = {edit: LineMap(found) for edit, found in hunks if found is not None}
+
+    def bundle(self, area: Area) -> Carried | None:
+        if area.id not in self._area_ids:
+            return None
+        record, page = self._baseline.manifest.bundles[area.id], self._baseline.pages[area.id]
+        return Carried(record, *self.move(page, record.blobs), self._changed(area, record))
+
+    def move(self, text: str, blobs: Mapping[str, str]) -> tuple[str, bool]:
+        now = {path: file.blob if (file := self._index.graph.files.get(path)) else "" for path in blobs}
+        maps = {path: self._maps.get((blob, now[path])) for path, blob in blobs.items() if blob != now[path]}
+        return citations.move(text, maps) if maps else (text, True)
+
+    def _changed(self, area: Area, record: Record) -> tuple[str, ...]:
+        earlier = self._baseline.manifest.areas.get(area.id)
+        before, after = set(evidence_files(earlier) if earlier else ()), set(evidence_files(area))
+        edits = {path: (record.blobs.get(path, ""), self._index.graph.files[path].blob) for path in before & after}
+        edits = {path: edit for path, edit in edits.items() if edit[0] != edit[1]}
+        # An index-only page quotes comments, and is cheap to write again.
+        doubtful = [path for path, edit in edits.items() if edit in self._maps and record.study]
+        contents = self._index.workspace.repo.blobs(blob for path in doubtful for blob in edits[path])
+        cosmetic = {path for path in doubtful if _code(next(contents)) == _code(next(contents))}
+        return tuple(sorted({*record.outdated, *(before ^ after), *edits.keys() - cosmetic}))
+
+
+def evidence_files(area: Area) -> list[str]:
+    return [path for path in area.files if not is_document(path)]
+
+
+def blobs_under(text: str, index: Index, area: Area | None = None) -> dict[str, str]:
+    files = index.graph.files
+    paths = {*(evidence_files(area) if area else ()), *citations.cited_paths(text, files)}
+    return {path: files[path].blob for path in sorted(paths)}
+
+
+def _code(content: bytes | None) -> list[str]:
+    lines = _COMMENT.sub("", as_text(content or b"")).split("\n")
+    return [line.rstrip() for line in lines if line.strip()]

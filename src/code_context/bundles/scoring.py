@@ -1,0 +1,161 @@
+"""The one scorer. Only what verifies earns anything, it earns once, and false claims cap the total."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import astuple
+
+from code_context.bundles.model import SECTIONS, CitationCount, Dimensions, Score
+from code_context.bundles.names import Names
+from code_context.bundles.uses import AreaUses
+from code_context.bundles.verification import CheckedCitation, Statement, review
+from code_context.index.areas.model import Area
+from code_context.index.index import Index
+from code_context.index.model import Symbol
+
+TOP = 5.0
+# What earns a dimension's top mark, in an area that has so much to offer.
+_ENOUGH_FACTS = 15
+_ENOUGH_ARROWS = 5
+_ENOUGH_NEIGHBOURS = 4
+_WORDS_FOR_A_FACT = 40
+_UNNAMED_LINE = 0.2  # Of a fact: any file has lines to cite.
+_HEADINGS = dict(
+    zip(
+        SECTIONS,
+        (
+            "summary|overview|purpose",
+            "key|files",
+            "flow",
+            "blast|impact|depend",
+            "risk|trap",
+            "guid|chang",
+            "git|history",
+        ),
+        strict=True,
+    )
+)
+
+
+def score(markdown: str, index: Index, area_id: str | None = None) -> Score:
+    """Without `area_id`, the page is measured against the area that it cites most."""
+    statements = review(markdown, index)
+    sound = [statement for statement in statements if not statement.failures]
+    citations = [checked for statement in statements for checked in statement.citations]
+    tally = CitationCount(len(citations), sum(not checked.failure for checked in citations))
+    failures = tuple(dict.fromkeys(failure for statement in statements for failure in statement.failures))
+    facts = [checked for statement in sound for checked in _facts(statement)]
+    area = next((a for a in index.areas.areas if a.id == area_id), None) or _most_cited(facts, index)
+    if area is None:
+        return Score(0.0, Dimensions(0.0, 0.0, 0.0, 0.0, 0.0), tally, None, failures, (), ("Cite lines of the code.",))
+
+    uses = AreaUses(index, area)
+    relevant = uses.members | uses.neighbours
+    facts = [checked for checked in facts if checked.citation.path in relevant]
+    uncovered = _uncovered(uses.key_symbols, facts)
+    missing = _missing_sections(sound, Names(index))
+    shares = (
+        _specificity(statements, facts, uses),
+        1 - len(missing) / len(SECTIONS),
+        _diagrams(statements, uses),
+        1 - len(uncovered) / len(uses.key_symbols) if uses.key_symbols else _cited_share(facts, area.files),
+        _cross_references(facts, uses, index),
+    )
+    marks = Dimensions(*(round(TOP * share, 1) for share in shares))
+    total = min(TOP * sum(shares) / len(shares), TOP * (1 - _false_share(statements)) ** 3)
+    to_cite = tuple(f"`{symbol.qualified}` (`{symbol.path}:{symbol.line}`)" for symbol in uncovered)
+    return Score(round(total, 1), marks, tally, area.id, failures, to_cite, _advice(marks, missing))
+
+
+def _facts(statement: Statement) -> list[CheckedCitation]:
+    """A citation that a reader cannot see, or that stands in a listing, says nothing."""
+    return [] if statement.block.kind in ("html", "fence") else [c for c in statement.citations if c.precise]
+
+
+def _most_cited(facts: Iterable[CheckedCitation], index: Index) -> Area | None:
+    areas = [area for path, _ in sorted({_place(c) for c in facts}) if (area := index.areas.area_of(path))]
+    counts = Counter(area.id for area in areas)
+    return max(areas, key=lambda area: counts[area.id], default=None)
+
+
+def _place(checked: CheckedCitation) -> tuple[str, str]:
+    """One symbol in one file is one fact, at however many lines. So are all of a file's unnamed lines."""
+    return checked.citation.path, checked.pinned[0].id if checked.pinned else ""
+
+
+def _false_share(statements: Sequence[Statement]) -> float:
+    """Of the citations or of the statements, whichever is worse. Repeats and bare lines do not dilute it."""
+    false_citations = {c.failure for statement in statements for c in statement.citations if c.failure}
+    true_citations = {_place(c) for statement in statements for c in statement.citations if not c.failure}
+    false_statements = {tuple(statement.failures) for statement in statements if statement.failures}
+    true_statements = {frozenset(map(_place, s.citations)) for s in statements if s.citations and not s.failures}
+    pairs = ((false_citations, true_citations), (false_statements, true_statements))
+    return max(len(false) / max(len(false) + len(true), 1) for false, true in pairs)
+
+
+def _specificity(statements: Sequence[Statement], facts: Sequence[CheckedCitation], uses: AreaUses) -> float:
+    """Enough distinct facts, and not many words for each: padding costs."""
+    earned = sum(1 if symbol else _UNNAMED_LINE for _, symbol in sorted(set(map(_place, facts))))
+    words = sum(len(span.text.split()) for s in statements if not s.is_diagram for span in s.sentence)
+    enough = min(_ENOUGH_FACTS, max(len(uses.ranked), 1))
+    return min(1, earned / enough) * min(1, _WORDS_FOR_A_FACT * (earned + len(SECTIONS)) / max(words, 1))
+
+
+def _missing_sections(sound: Iterable[Statement], names: Names) -> list[str]:
+    """A section counts once it says something new that cites a line, names a file or draws a real use."""
+    filled, said = set(), set()
+    section, level = None, 0
+    for statement in sound:
+        block = statement.block
+        if block.kind == "heading":
+            named = next((s for s, words in _HEADINGS.items() if re.search(rf"\b({words})", block.text.lower())), None)
+            if named or block.level <= level:
+                section, level = named, block.level
+        elif statement.sentence not in said:
+            said.add(statement.sentence)
+            if _facts(statement) or statement.arrows or any("." in n and names.paths(n) for n in statement.names):
+                filled.add(section)
+    return [section for section in SECTIONS if section not in filled]
+
+
+def _diagrams(statements: Iterable[Statement], uses: AreaUses) -> float:
+    """A diagram with one false arrow earns nothing: a reader cannot tell which it is."""
+    arrows = (arrow for statement in statements if not statement.failures for arrow in statement.arrows)
+    drawn = {arrow.use for arrow in arrows if uses.members.intersection(arrow.paths)}
+    return min(1, len(drawn) / min(_ENOUGH_ARROWS, max(len(uses.ranked) // 2, 1)))
+
+
+def _uncovered(key_symbols: Iterable[Symbol], facts: Iterable[CheckedCitation]) -> list[Symbol]:
+    covered = {(symbol.path, symbol.qualified) for checked in facts for symbol in checked.pinned}
+    return [symbol for symbol in key_symbols if (symbol.path, symbol.qualified) not in covered]
+
+
+def _cited_share(facts: Iterable[CheckedCitation], files: Sequence[str]) -> float:
+    """Where nothing is parsed there are no symbols to cover, only files."""
+    cited = {checked.citation.path for checked in facts}.intersection(files)
+    return min(1, len(cited) / min(_ENOUGH_FACTS, max(len(files), 1)))
+
+
+def _cross_references(facts: Iterable[CheckedCitation], uses: AreaUses, index: Index) -> float:
+    """Files cited at a use that crosses the area's border; in an area with no neighbours, a file's border."""
+    crossing = set()
+    for checked in facts:
+        path = checked.citation.path
+        for symbol in checked.pinned:
+            if uses.neighbours:
+                crossing |= {path, symbol.path} & uses.neighbours
+            elif index.graph.links(path) or index.graph.users(path):
+                crossing.add(path)
+    return min(1, len(crossing) / min(_ENOUGH_NEIGHBOURS, len(uses.neighbours or uses.sources) or 1))
+
+
+def _advice(marks: Dimensions, missing: Sequence[str]) -> tuple[str, ...]:
+    remedies = (
+        "Cite more symbols as `symbol` (`path:line`), and cut prose that cites nothing.",
+        f"Give each of these sections a heading and a cited fact: {', '.join(missing)}.",
+        f"Draw a Mermaid flowchart of {_ENOUGH_ARROWS} or more real uses, with symbols or paths as labels.",
+        "Cite the important symbols that are not covered.",
+        "Cite the places in other areas that use this one, or that it uses.",
+    )
+    return tuple(remedy for mark, remedy in zip(astuple(marks), remedies, strict=True) if mark < TOP)

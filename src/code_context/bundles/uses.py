@@ -1,0 +1,104 @@
+"""Who uses an area's code, and which of its symbols matter most. The pages and the scorer share this ranking."""
+
+import math
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from msgspec import Struct
+
+from code_context.index.areas.model import Area
+from code_context.index.index import Index
+from code_context.index.model import TYPE_KINDS, Edge, Symbol
+from code_context.index.paths import is_test
+
+KEY_SYMBOLS = 10
+# Edges are read only for these many files, so the cost of a page does not grow with its area.
+_CENTRAL_FILES = 24
+_SAMPLED_TESTS = 30
+
+
+class UsedSymbol(Struct, frozen=True):
+    symbol: Symbol
+    uses: tuple[Edge, ...]  # From other files that are not tests: one for each, a call where there is one.
+
+
+class AreaUses:
+    def __init__(self, index: Index, area: Area) -> None:
+        self._graph = index.graph
+        self.members = frozenset(area.files)
+        code = [path for path in area.files if self._graph.files[path].language]
+        self.tests = [path for path in code if is_test(path)]
+        self.sources = [path for path in code if not is_test(path)] or code
+        self._tests_are_subject = self.sources is code
+
+    def counts(self, path: str) -> bool:
+        """Tests do not count as users, except in an area of nothing else."""
+        return not is_test(path) or (self._tests_are_subject and path in self.members)
+
+    def users(self, path: str) -> list[str]:
+        return [user for user in self._graph.users(path) if self.counts(user)]
+
+    @cached_property
+    def central(self) -> list[str]:
+        """The source files that most is built on, or that hold most logic, first."""
+
+        def weight(path: str) -> float:
+            file, users = self._graph.files[path], len(self.users(path))
+            tests = len(self._graph.users(path)) - users
+            return math.log2(2 + users + tests / 4) * math.log2(1 + file.symbols + file.complexity) ** 2
+
+        return sorted(self.sources, key=lambda path: (-weight(path), path))[:_CENTRAL_FILES]
+
+    @cached_property
+    def neighbours(self) -> set[str]:
+        """The files of other areas that use this one or that it uses."""
+        linked = {other for path in self.sources for other in (*self._graph.users(path), *self._graph.links(path))}
+        return linked - self.members
+
+    @cached_property
+    def test_users(self) -> Counter[str]:
+        """Test files, by how often they use the area's sources."""
+        weights: Counter[str] = Counter()
+        for path in self.sources:
+            for user, link in self._graph.users(path).items():
+                if is_test(user):
+                    weights[user] += 1 + link.calls + link.references + link.inherits
+        return Counter(dict(sorted(weights.items())))
+
+    @cached_property
+    def ranked(self) -> list[UsedSymbol]:
+        """The symbols of the central files, by how widely they are used and how much they hold."""
+        symbols = {s.id: s for path in self.central for s in self._graph.symbols(path)}
+        users = {user for path in self.central for user in self.users(path)}
+        tests = {path for path, _ in self.test_users.most_common(_SAMPLED_TESTS)} - users
+        uses: defaultdict[str, dict[str, Edge]] = defaultdict(dict)
+        for path in sorted(users | tests):
+            for edge in self._graph.edges_from(path):
+                if edge.target in symbols and edge.kind != "imports" and symbols[edge.target].path != path:
+                    known = uses[edge.target].get(path)
+                    if not known or (known.kind == "references" != edge.kind):
+                        uses[edge.target][path] = edge
+
+        def weight(symbol: Symbol) -> float:
+            reach = sum(0.3 if path in tests else 1 if path in self.members else 1.5 for path in uses[symbol.id])
+            size = math.log2(3 + min(symbol.end_line - symbol.line, 400))
+            return math.log2(1.3 + reach) * size * (1 if symbol.exported else 0.7) * (0.6 if symbol.parent else 1)
+
+        def is_reachable(symbol: Symbol) -> bool:
+            parent = symbols.get(symbol.parent or "")
+            return symbol.kind not in ("field", "constructor") and (not parent or parent.kind in TYPE_KINDS)
+
+        best: dict[tuple[str, str], Symbol] = {}  # Overloads count once.
+        for symbol in sorted(filter(is_reachable, symbols.values()), key=lambda symbol: (-weight(symbol), symbol.id)):
+            best.setdefault((symbol.path, symbol.qualified), symbol)
+        return [UsedSymbol(s, tuple(e for e in uses[s.id].values() if e.path in users)) for s in best.values()]
+
+    @cached_property
+    def key_symbols(self) -> list[Symbol]:
+        """What a page about the area should cover. One large file does not crowd out the others."""
+        seen: Counter[str] = Counter()
+        places = []
+        for rank, used in enumerate(self.ranked):
+            seen[used.symbol.path] += 1
+            places.append(((rank + 1) * seen[used.symbol.path], rank))
+        return [self.ranked[rank].symbol for _, rank in sorted(places)[:KEY_SYMBOLS]]

@@ -1,0 +1,73 @@
+"""`code-context score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+from msgspec.structs import asdict
+
+from code_context.bundles.baseline import find_baseline
+from code_context.bundles.manifest import as_text
+from code_context.bundles.model import Score, bundle_path
+from code_context.bundles.scoring import score as score_page
+from code_context.cli.common import open_workspace, print_json
+from code_context.cli.display import printable
+from code_context.errors import CodeContextError
+from code_context.git.worktree import working_commit
+from code_context.index.index import build_index
+from code_context.output import OutputFolder
+from code_context.settings.analysis import PASS_MARK
+
+MAX_BYTES = 1_000_000
+_LISTED = 20
+
+
+def score(file: Path, *, repo: Path = Path(), json: Annotated[bool, Parameter(negative="")] = False) -> None:
+    """Verify the citations of a Markdown file and score it.
+
+    Args:
+        file: Any Markdown file.
+        repo: The repository that it describes.
+        json: Print one JSON value.
+    """
+    text = _read(file)
+    workspace = open_workspace(repo)
+    commit = working_commit(workspace.repo)
+    # A bundle is judged by the areas that it was written for, which are kept beside it.
+    beside = file.absolute().parent.parent if file.absolute().parent.name == "bundles" else None
+    baseline = find_baseline(workspace, OutputFolder.of(workspace.repo.root, beside), commit, is_change=False)
+    index = build_index(workspace, commit, previous=baseline.areas)
+    named = (area.id for area in index.areas.areas if bundle_path(area.id) == f"bundles/{file.name}")
+    result = score_page(text, index, next(named, None))
+    if json:
+        print_json(result)
+    else:
+        print(*map(printable, _report(result)), sep="\n")
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as opened:
+            raw = opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise CodeContextError(f"Cannot read {file}: {error.strerror}", "Give the path of a Markdown file.") from None
+    if len(raw) > MAX_BYTES:
+        raise CodeContextError(f"{file} is over {MAX_BYTES:,} bytes", "Score it in parts.")
+    if b"\0" in raw:
+        raise CodeContextError(f"{file} is not UTF-8 text", "Save it as UTF-8.")
+    return as_text(raw)
+
+
+def _report(result: Score) -> list[str]:
+    against = f", against the area {result.area}" if result.area else ""
+    lines = [
+        f"{result.total:.1f} of 5 (pass mark {PASS_MARK}){against}",
+        *(f"  {mark:.1f}  {name.replace('_', '-')}" for name, mark in asdict(result.scores).items()),
+        f"{result.citations.verified} of {result.citations.total} citations verified",
+    ]
+    false = [f"{failure.claim}: {failure.reason}" for failure in result.failures]
+    for title, items in (("False", false), ("Not covered", result.uncovered), ("To improve", result.advice)):
+        if items:
+            more = [f"  and {len(items) - _LISTED:,} more"] if items[_LISTED:] else []
+            lines += ["", f"{title}:", *(f"  {item}" for item in items[:_LISTED]), *more]
+    return lines

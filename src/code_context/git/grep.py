@@ -1,0 +1,29 @@
+"""Where words occur in a commit."""
+
+from collections.abc import Collection
+
+from code_context.git.repository import GitError, Repository, decode
+
+# The user's configuration may turn any of these on.
+_PLAIN = ("--no-color", "--no-line-number", "--no-column", "--no-textconv", "--no-recurse-submodules")
+
+
+def occurring(repo: Repository, commit: str, words: Collection[str], ignored_glob: str) -> set[str]:
+    """Those of `words` that some text file holds as a whole word."""
+    found = _grep(repo, words, "-w", "-o", "-h", commit, "--", f":(top,exclude){ignored_glob}")
+    return set(found.split("\n")).intersection(words)
+
+
+def files_holding(repo: Repository, commit: str, words: Collection[str]) -> list[str]:
+    """The text files that hold all of `words`, in any letter case."""
+    found = _grep(repo, words, "-i", "-l", "-z", "--all-match", commit)
+    return [name.removeprefix(f"{commit}:") for name in found.split("\0")[:-1]]
+
+
+def _grep(repo: Repository, words: Collection[str], *arguments: str) -> str:
+    if not words:
+        return ""
+    done = repo.attempt("grep", "-F", "-I", *_PLAIN, "-f", "-", *arguments, stdin="\n".join(words).encode())
+    if done.returncode > 1:
+        raise GitError("grep", done.stderr)
+    return decode(done.stdout)

@@ -1,0 +1,112 @@
+"""Decides, for each area, between an earlier page, a model's and the index's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from code_context.agents.assignment import Brief
+from code_context.bundles.evidence import Evidence, gather
+from code_context.bundles.manifest import Record, Study, digest
+from code_context.bundles.model import Author, Bundle, Origin, bundle_path
+from code_context.bundles.reuse import Carried, Carrier, blobs_under
+from code_context.bundles.scoring import score
+from code_context.index.areas.model import Area
+from code_context.pipeline.subject import Subject
+from code_context.report.bundle_page import call_diagram, framed, index_body, unframed
+from code_context.report.sanitize import Sanitized, sanitize
+
+
+@dataclass(frozen=True)
+class Page:
+    text: str
+    record: Record
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An area in focus, before any model has worked on it."""
+
+    area: Area
+    evidence: Evidence
+    earlier: Carried | None
+    previous: Sanitized | None  # What still holds of a page that a model wrote.
+
+    @property
+    def study(self) -> Study | None:
+        """What a model has already been asked about this very evidence."""
+        earlier = self.earlier
+        is_lost = earlier and earlier.record.author == "model" and not self.previous
+        return earlier.record.study if earlier and not earlier.changed and not is_lost else None
+
+    def brief(self, revise: bool) -> Brief:
+        page = framed(self.area.name, "index", index_body(self.evidence))
+        if revise and self.earlier and self.previous:
+            return Brief(self.area.id, self.area.name, page, self.previous.text, self.earlier.changed)
+        return Brief(self.area.id, self.area.name, page)
+
+
+class Writer:
+    def __init__(self, subject: Subject, focus: Sequence[Area]) -> None:
+        self._subject = subject
+        self._index = subject.index
+        self._public = subject.request.public
+        self._focus = {area.id: area for area in focus}
+        records = subject.baseline.manifest.bundles
+        worth_carrying = (area for area, record in records.items() if record.study or area not in self._focus)
+        self.carrier = Carrier(subject.index, subject.baseline, worth_carrying)
+
+    def drafts(self) -> list[Draft]:
+        return [self._draft(area, self.carrier.bundle(area)) for area in self._focus.values()]
+
+    def _draft(self, area: Area, earlier: Carried | None) -> Draft:
+        evidence = gather(self._index, area, with_findings=not self._public)
+        is_models = earlier and earlier.record.author == "model"
+        return Draft(area, evidence, earlier, self.checked(earlier.text, evidence) if earlier and is_models else None)
+
+    def checked(self, text: str, evidence: Evidence) -> Sanitized | None:
+        """None if no cited claim is left: the index's page is then the better one."""
+        clean = sanitize(unframed(text), self._index, call_diagram(evidence), public=self._public)
+        return clean if clean.citations else None
+
+    def finish(self, draft: Draft, written: Sanitized | None, study: Study | None) -> tuple[Bundle, Page]:
+        area = draft.area
+        clean = written or (draft.previous if draft.study else None)
+        origin: Origin = "model" if written else "reused" if clean else "index"
+        body = clean.text if clean else index_body(draft.evidence)
+        marks = score(body, self._index, area.id)
+        if marks.failures:  # A docstring that the page quotes can name what is not there.
+            body = sanitize(body, self._index).text
+            marks = score(body, self._index, area.id)
+        author: Author = "model" if clean else "index"
+        page = self._page(area, framed(area.name, author, body), author, study or draft.study)
+        return Bundle(area.id, area.name, page.text, origin, marks, clean.removed if clean else 0), page
+
+    def other_pages(self) -> dict[str, Page]:
+        """A focused run keeps the pages of the other areas, and keeps them true."""
+        others = (area for area in self._index.areas.areas if area.id not in self._focus)
+        return {area.id: page for area in others if (page := self._kept(area))}
+
+    def _kept(self, area: Area) -> Page | None:
+        earlier = self.carrier.bundle(area)
+        if not earlier and self._subject.output.read(bundle_path(area.id)) is None:
+            return None
+        if earlier and earlier.exact and self._was_checked(area, earlier.record):
+            record = earlier.record
+            if record.author == "model" or not earlier.changed:
+                return self._page(area, earlier.text, record.author, record.study, earlier.changed)
+        draft = self._draft(area, earlier)
+        if earlier and draft.previous:
+            text = framed(area.name, "model", draft.previous.text)
+            return self._page(area, text, "model", earlier.record.study, earlier.changed)
+        return self.finish(draft, None, None)[1]
+
+    def _page(self, area: Area, text: str, author: Author, study: Study | None, outdated: tuple[str, ...] = ()) -> Page:
+        record = Record(author, digest(text), blobs_under(text, self._index, area), study, outdated)
+        self._index.workspace.cache.put(self._mark(area, record), True)
+        return Page(text, record)
+
+    def _was_checked(self, area: Area, record: Record) -> bool:
+        return bool(self._index.workspace.cache.get(self._mark(area, record), bool))
+
+    def _mark(self, area: Area, record: Record) -> str:
+        """The cache, which no commit can write, remembers which page held against which blobs."""
+        return f"page/{digest(area.name, record.digest, record.blobs, (self._public,))}"

@@ -1,0 +1,47 @@
+"""CONTEXT.md, and the opening that a model wrote for it, which is reused like a bundle."""
+
+from code_context.bundles.manifest import OVERVIEW, Narrative, digest
+from code_context.bundles.outline import outline
+from code_context.bundles.reuse import Carrier, blobs_under
+from code_context.bundles.uses import AreaUses
+from code_context.index.paths import is_document
+from code_context.pipeline.subject import Subject
+from code_context.report.context_page import context_page, description
+from code_context.report.sanitize import opening
+
+_NARRATIVE_CHARACTERS = 1_500
+_SUMMARY_CHARACTERS = 400
+
+
+class EntryPage:
+    def __init__(self, subject: Subject, carrier: Carrier) -> None:
+        self._index = index = subject.index
+        self._public = subject.request.public
+        self._outlines = [outline(index, area, AreaUses(index, area)) for area in index.areas.areas]
+        # What a model said about one change must not open the page for another.
+        edits = subject.change.files.values() if subject.change else ()
+        code = [(file.path, file.new_blob) for file in edits if not is_document(file.path)]
+        self._topic = digest(code) if code else OVERVIEW
+        self.narratives: dict[str, Narrative] = {}
+        for topic, earlier in subject.baseline.manifest.narratives.items():
+            if topic in (OVERVIEW, self._topic):
+                self._keep(topic, carrier.move(earlier.text, earlier.blobs)[0])
+
+    def take(self, written: str) -> None:
+        self._keep(self._topic, written)
+
+    def _keep(self, topic: str, written: str) -> None:
+        if written and (text := opening(written, self._index, _NARRATIVE_CHARACTERS, public=self._public)):
+            self.narratives[topic] = Narrative(text, blobs_under(text, self._index))
+
+    @property
+    def narrative(self) -> str:
+        found = self.narratives.get(self._topic) or self.narratives.get(OVERVIEW)
+        return found.text if found else ""
+
+    def text(self, linked: set[str]) -> str:
+        return context_page(self._index, self._outlines, linked, self.narrative)
+
+    def summary(self) -> str:
+        short = self.narrative and opening(self.narrative.partition("\n")[0], self._index, _SUMMARY_CHARACTERS)
+        return short or description(self._index)

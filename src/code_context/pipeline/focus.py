@@ -1,0 +1,74 @@
+"""Which areas a run is about: those that the change touches, and those that the user names."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from code_context.bundles.names import Names
+from code_context.errors import UsageError
+from code_context.git.grep import files_holding
+from code_context.impact.change import Change
+from code_context.index.areas.model import Area
+from code_context.index.index import Index
+from code_context.index.paths import is_document, is_test
+
+_AREAS_FOR_WORDS = 3
+_SUGGESTED = 8
+
+
+def areas_in_focus(index: Index, change: Change | None, terms: Sequence[str]) -> list[Area]:
+    """Most important first. With neither a change nor a term, all of them."""
+    if not change and not terms:
+        return sorted(index.areas.areas, key=lambda area: -_source_lines(index, area))
+    ids: list[str] = []
+    for term in terms:
+        found = _named(index, term) or _at_path(index, term) or _about(index, term)
+        if not found:
+            known = ", ".join(area.id for area in areas_in_focus(index, None, ())[:_SUGGESTED])
+            error = UsageError(f"The focus {term!r} matches no area, path or code", f"Try an area, such as: {known}.")
+            if not change:
+                raise error
+            index.workspace.progress.warn(str(error))
+        ids += found
+    ids += change.areas if change else ()
+    return [area for area_id in dict.fromkeys(ids) if (area := index.areas.get(area_id))]
+
+
+def _source_lines(index: Index, area: Area) -> int:
+    return sum(index.graph.files[path].lines for path in area.files if not is_test(path))
+
+
+def _named(index: Index, term: str) -> list[str]:
+    return [area.id for area in Names(index).areas(term)]
+
+
+def _at_path(index: Index, term: str) -> list[str]:
+    path = posixpath.normpath(term.replace("\\", "/")).removeprefix(f"{index.workspace.repo.root.as_posix()}/")
+    if path == ".":
+        return [area.id for area in index.areas.areas]
+    exact = [file for file in index.graph.files if file == path or file.startswith(f"{path}/")]
+    return _homes(index, Counter(exact or Names(index).paths(path)))
+
+
+def _about(index: Index, term: str) -> list[str]:
+    """A word counts for most in an area's name, then in a symbol's or a file's, and only failing those in the text."""
+    words = [word for word in re.findall(r"\w+", term.casefold()) if len(word) > 2]
+    weights = Counter({symbol.path: 20 for symbol in Names(index).symbols(term) if not is_test(symbol.path)})
+    for area in index.areas.areas:
+        stems = [word[: max(4, len(word) - 3)] for word in words]
+        weights.update(path for path in area.files for stem in stems if stem in path.casefold())
+        weights.update(dict.fromkeys(area.files[:1], 10 * sum(stem in area.name.casefold() for stem in stems)))
+    if not +weights:
+        weights.update(
+            path for path in files_holding(index.workspace.repo, index.commit, words) if not is_document(path)
+        )
+    return _homes(index, +weights)[:_AREAS_FOR_WORDS]
+
+
+def _homes(index: Index, weights: Counter[str]) -> list[str]:
+    areas: Counter[str] = Counter()
+    for path, weight in weights.items():
+        if area := index.areas.area_of(path):
+            areas[area.id] += weight
+    return [area_id for area_id, _ in areas.most_common()]

@@ -1,0 +1,74 @@
+"""What is left for a model to do, and what of its work is kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from code_context.agents.assignment import Assignment, TeamReport
+from code_context.agents.plan import make_plan
+from code_context.bundles.manifest import Study
+from code_context.bundles.model import Usage
+from code_context.pipeline.drafts import Draft, Writer
+from code_context.pipeline.entry_page import EntryPage
+from code_context.pipeline.subject import Subject
+from code_context.report.markdown import count, series
+from code_context.report.sanitize import Sanitized
+from code_context.settings.model import ModelSettings
+
+
+@dataclass(frozen=True)
+class ModelWork:
+    written: dict[str, Sanitized] = field(default_factory=dict)
+    studies: dict[str, Study] = field(default_factory=dict)  # The areas that the next run need not ask about.
+    narrative: str = ""
+    causes: list[str] = field(default_factory=list)  # Why the run is partial.
+    usage: Usage = field(default_factory=Usage)
+    teams: list[TeamReport] = field(default_factory=list)
+
+
+def assign(subject: Subject, drafts: Sequence[Draft], entry: EntryPage, model: ModelSettings) -> Assignment | None:
+    """None if no model is set, or if it has already answered the same request about the same code."""
+    request = subject.request
+    if not model.enabled or (subject.impact and subject.impact.docs_only and not request.focus):
+        return None
+    asked = Study(request.full, request.focus)
+    forced = request.rewrite or request.bundles_only
+    due = [draft for draft in drafts if forced or not (draft.study and draft.study.covers(asked))]
+    if not due:
+        return None
+    # A plan takes only so many areas, and a page that a model wrote should not fall back to the index's.
+    due.sort(key=lambda draft: not draft.previous)
+    return Assignment(
+        index=subject.index,
+        briefs=tuple(draft.brief(revise=not request.rewrite) for draft in due),
+        output=subject.output,
+        previous_context="" if request.rewrite else entry.narrative,
+        change=subject.change,
+        impact=subject.impact,
+        focus=request.focus,
+        full=request.full,
+        bundles_only=request.bundles_only,
+        public=request.public,
+    )
+
+
+def run_model(
+    assignment: Assignment | None, drafts: Sequence[Draft], writer: Writer, model: ModelSettings
+) -> ModelWork:
+    """The status follows from the pages that came back, not from what the model says of itself."""
+    if assignment is None:
+        return ModelWork()
+    from code_context.agents.run import study
+
+    progress = assignment.index.workspace.progress
+    planned = make_plan(assignment, model).areas
+    outcome = study(assignment, model, progress)
+    evidence = {draft.area.id: draft.evidence for draft in drafts}
+    checked = {area: writer.checked(outcome.texts[area], evidence[area]) for area in planned if area in outcome.texts}
+    written = {area: clean for area, clean in checked.items() if clean}
+    causes = list(outcome.causes)
+    if (missing := [area for area in planned if area not in written]) and not causes:
+        causes.append(f"The model gave no verifiable bundle for {series(missing, 5)}. Run again, or try another model.")
+    if left_out := [brief.area_id for brief in assignment.briefs if brief.area_id not in planned]:
+        progress.note(f"Past the limit of one run, {count(len(left_out), 'area')} got no model. Name one with --focus.")
+    studies = dict.fromkeys([*written, *left_out], Study(assignment.full, assignment.focus))
+    return ModelWork(written, studies, outcome.context, causes, outcome.usage, outcome.teams)

@@ -1,0 +1,48 @@
+"""What a run is asked for, and what it gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from code_context.agents.assignment import TeamReport
+from code_context.bundles.model import Bundle, Status, Usage
+from code_context.impact.model import Impact
+from code_context.index.index import Index
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    base: str | None = None
+    head: str | None = None  # None: the work tree's tracked files.
+    merged: str | None = None  # The merge of `head` into `base`, where someone has already made it.
+    focus: tuple[str, ...] = ()
+    full: bool = False
+    bundles_only: bool = False
+    rewrite: bool = False  # Have the model write the areas in focus afresh, even if nothing changed.
+    output_dir: Path | None = None  # None: `.code-context` in the repository.
+    # Earlier output to start from, as a folder or as the commit that holds it. The caller vouches for its origin.
+    # None: the output folder, unless a change could have planted it; else what the base has committed.
+    baseline: Path | str | None = None
+    public: bool = True  # Whether strangers may read the pages. If so, they point at no security finding.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    status: Status
+    index: Index  # On a pull request, the head side.
+    impact: Impact | None
+    bundles: list[Bundle]  # Of the areas in focus, most important first.
+    context: str  # CONTEXT.md.
+    summary: str  # Markdown: the opening of CONTEXT.md, in a sentence or two.
+    usage: Usage
+    teams: list[TeamReport] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # Plain text; already given to `Progress.warn`.
+    output_dir: Path
+    pages: dict[str, str]  # All that may be committed, by path in the output folder: the manifest and every page.
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # Markdown that is safe to publish, with verified citations only. Empty if nothing held.
+    removed: int
+    usage: Usage
+    warnings: list[str]

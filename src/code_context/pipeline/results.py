@@ -1,0 +1,109 @@
+"""The output folder."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+
+import msgspec
+from msgspec import Struct
+
+from code_context.agents.assignment import TeamReport
+from code_context.bundles.baseline import remember_as_ours
+from code_context.bundles.manifest import CONTEXT_FILE, FORMAT_VERSION, MANIFEST_FILE, Manifest, Narrative
+from code_context.bundles.model import CitationCount, Dimensions, Origin, Status, Usage, bundle_path
+from code_context.index.index import Index
+from code_context.index.summary import SUMMARY_FILE, summarize
+from code_context.output import OutputFolder
+from code_context.pipeline.drafts import Page
+from code_context.pipeline.request import Analysis
+from code_context.report.comment import Links, render_comment
+
+RESULT_FILE = "analysis_result.json"
+COMMENT_FILE = "comment.md"
+RESULT_FILES = (SUMMARY_FILE, RESULT_FILE, COMMENT_FILE)  # They describe one run, and are never committed.
+
+
+class BundleResult(Struct):
+    area: str
+    name: str
+    path: str
+    origin: Origin
+    total: float
+    scores: Dimensions
+    citations: CitationCount
+    removed_claims: int
+
+
+class AnalysisResult(Struct):
+    format_version: int
+    status: Status
+    commit: str
+    base: str | None
+    warnings: list[str]
+    bundles: list[BundleResult]
+    tokens: int
+    usage: Usage
+    teams: list[TeamReport]
+
+
+def committable(
+    index: Index, pages: Mapping[str, Page], context: str, narratives: dict[str, Narrative]
+) -> dict[str, str]:
+    """The manifest comes last: after a crash in mid-write, it vouches for no page that was not written."""
+    manifest = Manifest(FORMAT_VERSION, index.areas, {area: page.record for area, page in pages.items()}, narratives)
+    bundles = {bundle_path(area): pages[area].text for area in sorted(pages)}
+    return {**bundles, CONTEXT_FILE: context, MANIFEST_FILE: manifest.to_json()}
+
+
+def write_output(analysis: Analysis, *, prune: bool) -> None:
+    output = _folder(analysis)
+    files = {name: text.encode(errors="replace") for name, text in analysis.pages.items()}
+    files |= {SUMMARY_FILE: summarize(analysis.index).to_json(), RESULT_FILE: _result_json(analysis)}
+    for name, content in files.items():
+        if output.read(name) != content:
+            output.write(name, content)
+    remember_as_ours(analysis.index.workspace, analysis.pages[MANIFEST_FILE])
+    if analysis.impact:
+        write_comment(analysis, Links())
+    else:
+        output.remove(COMMENT_FILE)
+    for name in output.names("bundles") if prune else ():
+        if fnmatchcase(name, bundle_path("*")) and name not in files:
+            output.remove(name)
+
+
+def write_comment(analysis: Analysis, links: Links) -> str:
+    """May be called again, once a link such as the artifact's is known."""
+    assert analysis.impact, "Only a change has a comment"
+    comment = render_comment(
+        analysis.impact,
+        bundles=analysis.bundles,
+        summary=analysis.summary,
+        context=analysis.context,
+        usage=analysis.usage,
+        warnings=analysis.warnings,
+        links=links,
+    )
+    _folder(analysis).write(COMMENT_FILE, comment)
+    return comment
+
+
+def _folder(analysis: Analysis) -> OutputFolder:
+    return OutputFolder.of(analysis.index.workspace.repo.root, analysis.output_dir)
+
+
+def _result_json(analysis: Analysis) -> bytes:
+    result = AnalysisResult(
+        format_version=FORMAT_VERSION,
+        status=analysis.status,
+        commit=analysis.impact.head if analysis.impact else analysis.index.commit,
+        base=analysis.impact.base if analysis.impact else None,
+        warnings=analysis.warnings,
+        bundles=[
+            BundleResult(b.area, b.name, b.path, b.origin, b.score.total, b.score.scores, b.score.citations, b.removed)
+            for b in analysis.bundles
+        ],
+        tokens=analysis.usage.tokens,
+        usage=analysis.usage,
+        teams=analysis.teams,
+    )
+    return msgspec.json.format(msgspec.json.encode(result)) + b"\n"

@@ -1,0 +1,79 @@
+"""Commit → index → impact → focus → model → bundles → output folder."""
+
+from code_context.agents.plan import make_plan
+from code_context.errors import UsageError
+from code_context.index.workspace import Workspace
+from code_context.pipeline.drafts import Writer
+from code_context.pipeline.entry_page import EntryPage
+from code_context.pipeline.focus import areas_in_focus
+from code_context.pipeline.model_work import assign, run_model
+from code_context.pipeline.request import Analysis, Reply, Request
+from code_context.pipeline.results import committable, write_output
+from code_context.pipeline.subject import read_subject
+from code_context.report.sanitize import sanitize
+from code_context.settings.model import ModelSettings
+
+
+def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Analysis:
+    """Nothing in the output folder is replaced until every page is ready."""
+    if request.bundles_only and not model.enabled:
+        raise UsageError("--bundles-only has a model write from saved findings", "Set a provider, or leave it out.")
+    subject = read_subject(workspace, request)
+    focus = areas_in_focus(subject.index, subject.change, request.focus)
+    subject.output.prepare()
+
+    with workspace.progress.stage("Gathering evidence"):
+        writer = Writer(subject, focus)
+        drafts = writer.drafts()
+        entry = EntryPage(subject, writer.carrier)
+    work = run_model(assign(subject, drafts, entry, model), drafts, writer, model)
+
+    with workspace.progress.stage("Checking and writing pages"):
+        finished = [writer.finish(d, work.written.get(d.area.id), work.studies.get(d.area.id)) for d in drafts]
+        pages = writer.other_pages() | {bundle.area: page for bundle, page in finished}
+        entry.take(work.narrative)
+        context = entry.text(linked=set(pages))
+        analysis = Analysis(
+            status="partial" if work.causes else "completed",
+            index=subject.index,
+            impact=subject.impact,
+            bundles=[bundle for bundle, _ in finished],
+            context=context,
+            summary=entry.summary(),
+            usage=work.usage,
+            teams=work.teams,
+            warnings=work.causes,
+            output_dir=subject.output.path,
+            pages=committable(subject.index, pages, context, entry.narratives),
+        )
+        write_output(analysis, prune=analysis.status == "completed" and not (request.base or request.focus))
+    for warning in analysis.warnings:
+        workspace.progress.warn(warning)
+    return analysis
+
+
+def dry_run(workspace: Workspace, request: Request, model: ModelSettings) -> list[str]:
+    """What `analyze` would do, as lines of plain text. It calls no model and writes no output."""
+    subject = read_subject(workspace, request)
+    writer = Writer(subject, areas_in_focus(subject.index, subject.change, request.focus))
+    drafts = writer.drafts()
+    assignment = assign(subject, drafts, EntryPage(subject, writer.carrier), model)
+    assigned = {brief.area_id for brief in assignment.briefs} if assignment else set()
+    reused = [draft.area.id for draft in drafts if draft.study and draft.previous and draft.area.id not in assigned]
+    no_work = "No model call: " + ("there is nothing new to explain." if model.enabled else "no provider is set.")
+    return [
+        f"Areas in focus: {', '.join(draft.area.id for draft in drafts) or 'none'}",
+        f"Bundles to reuse: {', '.join(reused) or 'none'}",
+        *(make_plan(assignment, model).describe() if assignment else no_work).split("\n"),
+    ]
+
+
+def ask(workspace: Workspace, request: Request, question: str, model: ModelSettings) -> Reply:
+    from code_context.agents.ask import answer
+
+    subject = read_subject(workspace, request)
+    given = answer(question, subject.index, subject.change, model, workspace.progress)
+    clean = sanitize(given.text, subject.index, public=request.public)
+    for cause in given.causes:
+        workspace.progress.warn(cause)
+    return Reply(clean.text if clean.citations else "", clean.removed, given.usage, list(given.causes))

@@ -1,0 +1,174 @@
+"""A bundle: its frame, and the body that the index alone can write."""
+
+from collections.abc import Iterable, Iterator
+
+from code_context.bundles.evidence import Evidence, Reach, Use
+from code_context.bundles.model import SECTIONS, Author
+from code_context.index.model import Symbol
+from code_context.report import mermaid
+from code_context.report.markdown import blocks, bullets, code, count, series
+from code_context.report.phrases import area_name, cite, cite_symbol, first_sentence, place, quote
+
+LABELS = {
+    "index": "*Index-only: written from the code graph and the git history, with no model.*",
+    "model": "*Written by a model. Each citation was checked: that proves the place, not the meaning.*",
+}
+_OTHER_FILES = 10
+_CITED_CALLERS = 5
+
+
+def framed(name: str, author: Author, body: str) -> str:
+    return blocks(f"# {quote(name)}", LABELS[author], body) + "\n"
+
+
+def unframed(page: str) -> str:
+    """A model that revises a page may repeat our title and label."""
+    lines = [line for line in page.strip().split("\n") if line.strip() not in LABELS.values()]
+    has_title = bool(lines) and lines[0].startswith("# ") and lines[0][2:].strip() not in SECTIONS
+    return "\n".join(lines[has_title:]).strip("\n")
+
+
+def index_body(evidence: Evidence) -> str:
+    writers = (_summary, _key_files, _call_flow, _blast_radius, _risks, _guidance, _git_context)
+    return blocks(*(f"## {title}\n\n{write(evidence)}" for title, write in zip(SECTIONS, writers, strict=True)))
+
+
+def call_diagram(evidence: Evidence) -> str:
+    uses = evidence.calls or [*(reach.example for reach in evidence.most_used), *evidence.relies_on]
+    return mermaid.flowchart([mermaid.Arrow(use.user, use.symbol.qualified) for use in uses])
+
+
+def _summary(evidence: Evidence) -> str:
+    outline = evidence.outline
+    folders = series([code(f"{folder or '.'}/") for folder in outline.folders], 3)
+    tests = f", with {count(outline.tests, 'test file')}" if outline.tests else ""
+    sentences = [first_sentence(outline.purpose, 300), f"{count(outline.sources, 'source file')} in {folders}{tests}."]
+    if outline.leads:
+        sentences.append(f"Start reading at {cite_symbol(outline.leads[0])}.")
+    if evidence.entry_points:
+        entries = [f"{code(entry.label)} at {place(entry.path, entry.line)}" for entry in evidence.entry_points]
+        sentences.append(f"Execution enters through {series(entries, 3)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _key_files(evidence: Evidence) -> str:
+    by_file: dict[str, list[Symbol]] = {path: [] for path in evidence.docs}
+    for symbol in evidence.key_symbols:
+        by_file[symbol.path].append(symbol)
+    items = []
+    for path, symbols in by_file.items():
+        if symbols:
+            lines = (_described(symbol) for symbol in sorted(symbols, key=lambda symbol: symbol.line))
+            items.append("\n  - ".join([_titled(code(path), first_sentence(evidence.docs[path])), *lines]))
+    others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
+    rest = evidence.outline.sources - len(items) - len(others)
+    named = [code(path) for path in others] + [f"{rest:,} more"] * bool(rest)
+    also = f"{'Also here' if items else 'No definitions were found in'}: {series(named)}." if named else ""
+    return blocks(bullets(items), also) or "No file of this area was parsed."
+
+
+def _described(symbol: Symbol) -> str:
+    return _titled(cite_symbol(symbol), first_sentence(symbol.doc))
+
+
+def _titled(title: str, words: str) -> str:
+    return f"{title}: {words}" if words else title
+
+
+def _call_flow(evidence: Evidence) -> str:
+    diagram = call_diagram(evidence)
+    if not evidence.calls:
+        return blocks(
+            "No chain of calls was found inside this area." + " It is used like this:" * bool(diagram), diagram
+        )
+    callers = list(dict.fromkeys(use.user for use in evidence.calls))[:_CITED_CALLERS]
+    lines = [
+        f"{code(caller)} calls {series([_called(use) for use in evidence.calls if use.user == caller])}."
+        for caller in callers
+    ]
+    start = evidence.start
+    opening = f"The main calls from {code(callers[0])}, at {place(start.path, start.line)}:" if start else ""
+    return blocks(opening or "What the key symbols call:", diagram, bullets(lines))
+
+
+def _called(use: Use) -> str:
+    return _at_use(use) + (f" in {area_name(use.area)}" if use.area else "")
+
+
+def _at_use(use: Use) -> str:
+    edge = use.edge
+    return cite(use.symbol.qualified if edge.name == use.symbol.name else edge.name, edge.path, edge.line)
+
+
+def _blast_radius(evidence: Evidence) -> str:
+    if evidence.used_by:
+        opening = f"A change here can reach {_areas(evidence.used_by, 5)}. Most used from outside, tests aside:"
+    else:
+        opening = "No use by another area was found." + " Most used within it:" * bool(evidence.most_used)
+    relies = [f"{area_name(use.area)} for {_at_use(use)}" for use in evidence.relies_on]
+    return blocks(
+        opening if evidence.most_used else opening.partition(" Most used")[0],
+        bullets(map(_reach, evidence.most_used)),
+        f"It relies on {series(relies)}." if relies else "",
+    )
+
+
+def _reach(reach: Reach) -> str:
+    edge = reach.example.edge
+    where = f" in {_areas(reach.areas, 2)}" if reach.areas else ""
+    user = f"{code(reach.example.user)} at " * (reach.example.user != edge.path) + place(edge.path, edge.line)
+    users = f"{count(reach.files, 'file')}{where}, such as {user}" if reach.files > 1 else f"{user}{where}"
+    return f"{code(reach.symbol.qualified)} is used by {users}."
+
+
+def _areas(names: Iterable[str], limit: int) -> str:
+    return series([area_name(name) for name in names], limit)
+
+
+def _risks(evidence: Evidence) -> str:
+    return bullets(_risk_items(evidence)) or "No complex function, import cycle or run of fixes stands out."
+
+
+def _risk_items(evidence: Evidence) -> Iterator[str]:
+    for symbol in evidence.complex_functions:
+        size = f"cyclomatic complexity {symbol.complexity} in {count(symbol.end_line - symbol.line + 1, 'line')}"
+        yield f"{cite_symbol(symbol)} has many paths to get right: {size}."
+    for file in evidence.activity.busy if evidence.activity else ():
+        if file.fixes > 2 and file.fixes * 3 >= file.commits:
+            yield f"{code(file.path)} often needs fixing: {file.fixes} of its last {file.commits} commits say so."
+    if evidence.cycle:
+        yield f"Import order matters: {' → '.join(map(code, (*evidence.cycle, evidence.cycle[0])))} is a cycle."
+    for finding in (evidence.findings or [])[:3]:
+        rule = quote(f"{finding.tool} {finding.rule}, {finding.severity}")
+        yield f"Security finding at {place(finding.path, finding.line)} ({rule}): {quote(finding.message)}"
+
+
+def _guidance(evidence: Evidence) -> str:
+    items = [
+        f"Run {_paths(evidence.tests)} first." if evidence.tests else "No test was found that uses this code directly."
+    ]
+    for reach in evidence.contracts:
+        example = f"{code(reach.example.user)} at {place(reach.example.edge.path, reach.example.edge.line)}"
+        heirs = f"is extended or implemented in {count(reach.files, 'other file')}"
+        items.append(f"{cite_symbol(reach.symbol)} {heirs}: change them together. To add one, follow {example}.")
+    for pair in evidence.activity.companions if evidence.activity else ():
+        times = f"{pair.together} of the last {pair.commits} times"
+        items.append(f"When {code(pair.path)} changes, so does {code(pair.partner)} ({times}).")
+    return bullets(items)
+
+
+def _paths(paths: Iterable[str]) -> str:
+    return series([code(path) for path in paths])
+
+
+def _git_context(evidence: Evidence) -> str:
+    activity = evidence.activity
+    if activity is None:
+        return "Not measured: this clone has no history."
+    if not activity.commits:
+        return "The recent history holds no commit aimed at this code."
+    authors = series([f"{quote(name)} ({commits})" for name, commits in activity.authors])
+    busy = series([f"{code(file.path)} ({file.commits})" for file in activity.busy])
+    opening = f"Its last {count(activity.commits, 'commit')} came mostly from {authors}"
+    latest = (f"{quote(subject)}, in {code(path)}" for subject, path in activity.latest)
+    return blocks(f"{opening}{f', and went mostly to {busy}' if busy else ''}. The latest:", bullets(latest))

@@ -1,0 +1,165 @@
+"""Makes a stranger's Markdown fit to publish: it is parsed, checked, and written anew from what held."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+
+from msgspec import Struct
+
+from code_context.bundles.citations import Citation
+from code_context.bundles.document import Block, Item, Span
+from code_context.bundles.model import Failure
+from code_context.bundles.verification import Statement, review
+from code_context.index.index import Index
+from code_context.redaction import hide_addresses, redact
+from code_context.report import markdown, mermaid
+
+MAX_CHARACTERS = 60_000
+_POINTED_LINES = 10
+_URL = re.compile(r"(?i)\b(?:[a-z]{2,9}://|www\.)[^\s)]*[^\s).,;:]")
+_CITATION = re.compile(r"(`[^`\n]{1,300}:\d{1,7}(?:-\d{1,7})?`)")
+_WORKFLOW_COMMAND = re.compile(r"(?m)^\s*::|##\[")
+_LANGUAGE = re.compile(r"[a-z+#]{1,12}")
+_RENDERED_LANGUAGES = ("math", "geojson", "topojson", "stl", "suggestion")
+
+
+class Sanitized(Struct, frozen=True):
+    text: str
+    removed: int  # Sentences, rows, listings and diagrams that held a false claim.
+    failures: tuple[Failure, ...]
+    citations: int  # Those that are left, which all verify.
+
+
+def sanitize(text: str, index: Index, fallback_diagram: str = "", *, public: bool = False) -> Sanitized:
+    """`fallback_diagram` goes under Call flow if none of the text's own diagrams holds."""
+    kept, false = _sifted(text, index, public)
+    blocks = [(group[0].block, _block(group)) for group in _by_block(kept)]
+    if fallback_diagram and not any(statement.is_diagram for statement in kept):
+        blocks = _with_diagram(blocks, fallback_diagram)
+    failures = tuple(dict.fromkeys(failure for statement in false for failure in statement.failures))
+    cited = sum(len(statement.citations) for statement in kept if statement.block.kind in ("paragraph", "row"))
+    return Sanitized(_joined(_without_empty_parts(blocks)), len(false), failures, cited)
+
+
+def opening(text: str, index: Index, characters: int, *, public: bool = False) -> str:
+    """The first sentences of prose that hold, as many as fit."""
+    prose = [s for s in _sifted(text, index, public)[0] if s.block.kind == "paragraph"]
+    lengths = accumulate(sum(len(span.text) for span in statement.sentence) for statement in prose)
+    fitting = [statement for statement, length in zip(prose, lengths, strict=True) if length <= characters]
+    return _joined(_without_empty_parts([(group[0].block, _block(group)) for group in _by_block(fitting)]))
+
+
+def _sifted(text: str, index: Index, public: bool) -> tuple[list[Statement], list[Statement]]:
+    """What may be published, and what is false."""
+    statements = review(without_secrets(_bounded(text)), index)
+    kept = [statement for statement in statements if not statement.failures]
+    return _without_open_holes(kept, index) if public else kept, [s for s in statements if s.failures]
+
+
+def without_secrets(text: str) -> str:
+    """Citations are passed over: after "token:", one looks like a credential."""
+    parts = _CITATION.split(text)
+    return "".join(hide_addresses(redact(part)) for part in parts)
+
+
+def _without_open_holes(statements: list[Statement], index: Index) -> list[Statement]:
+    """Leaves out whatever points a stranger straight at a security finding."""
+    paths = {checked.citation.path for statement in statements for checked in statement.citations}
+    findings = [f for f in index.health.findings(sorted(paths), "security") or () if f.severity != "low"]
+
+    def points_at_one(cited: Citation) -> bool:
+        is_narrow = cited.last - cited.first < _POINTED_LINES
+        return is_narrow and any(
+            f.path == cited.path and f.line <= cited.last and cited.first <= f.end_line for f in findings
+        )
+
+    return [s for s in statements if not any(points_at_one(checked.citation) for checked in s.citations)]
+
+
+def _bounded(text: str) -> str:
+    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS].rpartition("\n")[0]
+
+
+def _by_block(statements: Iterable[Statement]) -> Iterator[list[Statement]]:
+    return (list(group) for _, group in groupby(statements, lambda statement: id(statement.block)))
+
+
+def _block(statements: Sequence[Statement]) -> str:
+    block = statements[0].block
+    spans = [span for statement in statements for span in statement.sentence]
+    if statements[0].is_diagram:
+        return mermaid.flowchart([mermaid.Arrow(arrow.source, arrow.target) for arrow in statements[0].arrows])
+    if block.kind == "html":
+        return ""
+    if block.kind == "fence":
+        if _WORKFLOW_COMMAND.search(block.text) or not block.text.strip():
+            return ""
+        is_plain = _LANGUAGE.fullmatch(block.language) and block.language not in _RENDERED_LANGUAGES
+        return markdown.fence(block.text, block.language if is_plain else "")
+    if block.kind in ("header", "row"):
+        ends = [position for position, span in enumerate(spans) if span.kind == "cell"]
+        cells = [_inline(spans[start + 1 : end]) for start, end in zip([-1, *ends], ends, strict=False)]
+        return markdown.table(cells, ()) if block.kind == "header" else markdown.row(cells)
+    line = _inline(spans)
+    return f"{'#' * block.level} {line}" if block.kind == "heading" and line else line
+
+
+def _inline(spans: Iterable[Span]) -> str:
+    parts: list[str] = []
+    for kind, group in groupby(spans, lambda span: span.kind):
+        if kind == "text":
+            parts.append(markdown.text(_URL.sub("(link removed)", "".join(span.text for span in group))))
+        elif kind == "code":
+            parts.append(" ".join(map(_code, group)))
+        else:
+            parts += [span.text for span in group]
+    return "".join(parts).strip()
+
+
+def _code(span: Span) -> str:
+    if span.only_cites:
+        return ", ".join(markdown.code(str(citation)) for citation in span.citations)
+    return markdown.code(span.text.replace("##[", "## ["))
+
+
+def _with_diagram(blocks: list[tuple[Block, str]], diagram: str) -> list[tuple[Block, str]]:
+    ours = (Block("fence", []), diagram)
+    for position, (block, _) in enumerate(blocks):
+        if block.kind == "heading" and block.level > 1 and "flow" in block.text.lower():
+            return [*blocks[: position + 1], ours, *blocks[position + 1 :]]
+    return [*blocks, (Block("heading", [], level=2), "## Call flow"), ours]
+
+
+def _without_empty_parts(blocks: Sequence[tuple[Block, str]]) -> list[tuple[Block, str]]:
+    """Drops a heading with nothing left under it, a table's header with no row, and rows with no header."""
+    kept: list[tuple[Block, str]] = []
+    for block, text in reversed([pair for pair in blocks if pair[1]]):
+        while block.kind not in ("header", "row") and kept and kept[-1][0].kind == "row":
+            kept.pop()
+        after = kept[-1][0] if kept else None
+        if block.kind == "header" and not (after and after.kind == "row"):
+            continue
+        if block.kind == "heading" and (not after or (after.kind == "heading" and after.level <= block.level)):
+            continue
+        kept.append((block, text))
+    while kept and kept[-1][0].kind == "row":
+        kept.pop()
+    return kept[::-1]
+
+
+def _joined(blocks: Iterable[tuple[Block, str]]) -> str:
+    page = ""
+    opened: set[Item] = set()
+    previous = Block("html", [])
+    for block, text in blocks:
+        # A listing is never indented: inside a list item its own lines could close it.
+        items = block.items if block.kind == "paragraph" else ()
+        indent = "".join(" " * (len(item.marker) + 1) for item in items if item in opened)
+        starts_item = bool(items) and items[-1] not in opened
+        if not items:
+            opened.clear()
+        opened.update(items[-1:])
+        is_tight = block.kind == "row" or (starts_item and previous.kind == "paragraph" and previous.items)
+        page += ("\n" if is_tight else "\n\n") + indent + (f"{items[-1].marker} " if starts_item else "") + text
+        previous = block
+    return page.strip()
