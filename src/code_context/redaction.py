@@ -8,17 +8,18 @@ import re2
 REDACTED = "[redacted]"
 
 # Globs, in any letter case, for the end of a path. `*` stops at a slash.
-_SECRET_FILE_GLOBS = """
+_GLOBS = """
     .env .env.* .env-* .env_* *.env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd
     .git-credentials .dockercfg .s3cfg .boto .vault-token .vault_pass* kubeconfig *.kubeconfig .kube/config
-    .docker/config.json .aws/credentials .gem/credentials .cargo/credentials id_rsa id_dsa id_ecdsa* id_ed25519* id_rsa_*
-    *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.ovpn *.tfstate *.tfstate.* *.tfvars
+    .docker/config.json .aws/credentials .gem/credentials .cargo/credentials id_rsa id_dsa id_ecdsa* id_ed25519*
+    id_rsa_* *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.keytab *.ovpn *.tfstate *.tfstate.* *.tfvars
     *.tfvars.json credentials.json credentials.toml credentials.yml credentials.yaml credentials.xml credentials.csv
     secrets.json secrets.toml secrets.yml secrets.yaml secrets.ini secrets.properties .secrets .secrets.toml
     client_secret*.json service-account*.json service_account*.json serviceaccount*.json
 """
+SECRET_FILE_GLOBS = tuple(_GLOBS.split())
 _SECRET_FILE = re.compile(
-    f"(?:^|/)(?:{'|'.join(re.escape(glob).replace(re.escape('*'), '[^/]*') for glob in _SECRET_FILE_GLOBS.split())})$",
+    f"(?:^|/)(?:{'|'.join(re.escape(glob).replace(re.escape('*'), '[^/]*') for glob in SECRET_FILE_GLOBS)})$",
     re.IGNORECASE,
 )
 _NOT_SECRET_ENDINGS = (".example", ".sample", ".template", ".dist", ".pub", ".md", ".py", ".ts", ".js", ".mjs")
@@ -43,7 +44,7 @@ _NAME = (
 _ASSIGNED = rf"{_NAME}(?i:[_-]?(?:key|base|value))*[\"'\]]*(?:: ?[A-Za-z]+ )?[ \t]*(?::=|=>|[:=])[ \t]*"
 _QUOTED_VALUE = re2.compile(rf"{_ASSIGNED}[bru@]?(?:\"([^\s\"]{{8,}})\"|'([^\s']{{8,}})'|`([^\s`]{{8,}})`)")
 _BARE_VALUE = re2.compile(rf"(?m){_ASSIGNED}([\w+/=!@#%^*~-]{{8,}})(?:[\s;&\"'`]|$)")
-_PLACEHOLDER = re.compile(r"[$<%{*\[]|\w+://|\.{0,2}/[a-z]+/")
+_PLACEHOLDER = re.compile(r"\$\w+$|[$#%][{(]|%s|%\w+%|<.*>|\{.*\}|\[redacted|\*+$|\w+://|\.{0,2}/[a-z]+/")
 _WORDS = re.compile(r"(?:[A-Z]?[a-z]++|[A-Z]++|(?:8|16|32|64|256|512)(?!\d)|(?<=[vV])\d|[_.:/-])*+")
 _ADDRESS = re2.compile(
     r"<([\w.+\[\]-]+@[A-Za-z][\w.()-]*)>"

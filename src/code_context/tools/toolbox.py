@@ -1,15 +1,65 @@
+"""The list of tools."""
+
 from collections.abc import Callable
 
+from code_context.git.readonly import ReadOnlyGit
 from code_context.impact.change import Change
 from code_context.index.index import Index
+from code_context.tools.corpus import Corpus
+from code_context.tools.diff import DiffTool
+from code_context.tools.files import FileTools
+from code_context.tools.history import HistoryTools
+from code_context.tools.query import GraphQuery
+from code_context.tools.ranked import RankedSearch
+from code_context.tools.search import TextSearch
+from code_context.tools.source import Source
+from code_context.tools.symbols import SymbolTools
+from code_context.tools.text import MAX_SECONDS
 
 Tool = Callable[..., str]
+# Unbound, so that a server can describe them before there is an index.
+METHODS: tuple[Tool, ...] = (
+    GraphQuery.graph_query,
+    SymbolTools.symbol_context,
+    SymbolTools.symbol_impact,
+    TextSearch.search_text,
+    RankedSearch.search_ranked,
+    FileTools.read_file,
+    FileTools.list_files,
+    FileTools.token_tree,
+    FileTools.signatures,
+    DiffTool.read_diff,
+    HistoryTools.hotspots,
+    HistoryTools.co_change,
+    HistoryTools.blame,
+    HistoryTools.file_history,
+    HistoryTools.contributors,
+    HistoryTools.git,
+)
+# Said once in a prompt, to keep it out of every tool's description.
+CONVENTIONS = "A tool's `path` is a file, or where several make sense a folder, a glob or an area's id."
 
 
 class Toolbox:
-    def __init__(self, index: Index, change: Change | None = None) -> None:
-        self._index = index
-        self._change = change
+    """Safe to share between threads. With a change, `index` is its head. `earlier` lends what it has read already."""
+
+    def __init__(self, index: Index, change: Change | None = None, earlier: "Toolbox | None" = None) -> None:
+        source = Source(index)
+        self._corpus: Corpus = Corpus(index, earlier._corpus if earlier else None)
+        self._query: GraphQuery = GraphQuery(source, earlier._query if earlier else None)
+        self._ranked: RankedSearch = RankedSearch(source, self._corpus, earlier._ranked if earlier else None)
+        names = {"HEAD": index.commit} | ({"BASE": change.base.commit} if change else {})
+        self._parts = (
+            self._query,
+            self._ranked,
+            SymbolTools(source),
+            TextSearch(source, self._corpus),
+            FileTools(source),
+            HistoryTools(source, ReadOnlyGit(index.workspace.repo, names, MAX_SECONDS)),
+            DiffTool(source, change) if change else None,
+        )
 
     def tools(self) -> dict[str, Tool]:
-        return {}
+        """Each returns bounded, redacted text, or raises ToolError."""
+        names = (method.__name__ for method in METHODS)
+        return {name: getattr(part, name) for name in names for part in self._parts if hasattr(part, name)}

@@ -1,0 +1,98 @@
+"""Time each tool on a clone: python benchmarks/tools.py CLONE [--base REF] [--mcp]
+
+Arguments are drawn from the clone with a fixed seed, and differ from call to call, so no answer is a repeat.
+With --mcp, times are round trips to `code-context mcp` through the official client.
+"""
+
+import argparse
+import asyncio
+import random
+import re
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from mcp import Client, StdioServerParameters
+
+from code_context.git.repository import Repository
+from code_context.impact.change import read_change
+from code_context.index.paths import is_test
+from code_context.index.workspace import Workspace
+from code_context.tools import Toolbox
+
+CALLS = 31
+
+
+def draw_calls(change, chance):
+    """One call of each tool, about a definition that some other file uses."""
+    graph = change.head.graph
+    used = [path for path in graph.code_paths if graph.users(path) and graph.symbols(path) and not is_test(path)]
+    path = chance.choice(used)
+    symbol = chance.choice(graph.symbols(path))
+    place, folder = f"{path}:{symbol.line}", path.rpartition("/")[0]
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+", symbol.qualified)) or "main"
+    patterns = [symbol.name, rf"\b{symbol.name}\(", rf"(def|class|function) \w*{symbol.name}"]
+    return {
+        "graph_query": {"query": chance.choice([words, symbol.name, change.head.areas.area_of(path).id])},
+        "symbol_context": {"symbol": place},
+        "symbol_impact": {"symbol": place},
+        "search_text": {"pattern": chance.choice(patterns), "ignore_case": chance.random() < 0.3},
+        "search_ranked": {"query": words},
+        "read_file": {"path": chance.choice(used)},
+        "list_files": {"path": chance.choice(["", folder, f"*{Path(path).suffix}"])},
+        "token_tree": {"path": chance.choice(["", folder])},
+        "signatures": {"path": chance.choice([path, folder])},
+        "read_diff": {"path": chance.choice(["", *change.files])},
+        "hotspots": {"path": chance.choice(["", folder])},
+        "co_change": {"path": path},
+        "blame": {"path": path, "start": symbol.line, "end": symbol.end_line},
+        "file_history": {"path": path},
+        "contributors": {"path": chance.choice(["", folder])},
+        "git": {"command": chance.choice([f"log -5 --oneline -- {path}", "show --stat", f"log -p -1 -- {path}"])},
+    }
+
+
+async def measure(call, rounds):
+    print(f"{'tool':16}{'first ms':>10}{'median':>8}{'slowest':>9}")
+    for name in rounds[0]:
+        times = []
+        for calls in rounds:
+            start = time.perf_counter()
+            await call(name, calls[name])
+            times.append((time.perf_counter() - start) * 1000)
+        print(f"{name:16}{times[0]:10.0f}{statistics.median(times[1:]):8.0f}{max(times[1:]):9.0f}", flush=True)
+
+
+async def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clone", type=Path)
+    parser.add_argument("--base", default="HEAD~1")
+    parser.add_argument("--mcp", action="store_true")
+    options = parser.parse_args()
+
+    def read():
+        return read_change(Workspace(Repository.open(options.clone)), options.base, None)
+
+    sampled, chance = read(), random.Random(1)
+    rounds = [draw_calls(sampled, chance) for _ in range(CALLS)]
+    if not options.mcp:
+        change = read()  # Afresh: drawing the arguments has decoded part of the other graph.
+        tools = Toolbox(change.head, change).tools()
+
+        async def call_directly(name, arguments):
+            tools[name](**arguments)
+
+        return await measure(call_directly, rounds)
+    command = ["-m", "code_context", "mcp", str(options.clone), "--base", options.base]
+    async with Client(StdioServerParameters(command=sys.executable, args=command)) as client:
+
+        async def call_server(name, arguments):
+            result = await client.call_tool(name, arguments)
+            assert not result.is_error, result.content
+
+        return await measure(call_server, rounds)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,1 @@
+"""Serves the bundles and the tools to coding agents, over the Model Context Protocol."""

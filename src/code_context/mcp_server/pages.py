@@ -1,0 +1,43 @@
+"""CONTEXT.md and the bundles, with their citations moved to where the lines stand now."""
+
+from code_context.bundles.baseline import Baseline, read_baseline
+from code_context.bundles.manifest import CONTEXT_FILE, as_text
+from code_context.bundles.reuse import Carrier
+from code_context.errors import CodeContextError
+from code_context.index.index import Index
+from code_context.output import OutputFolder
+from code_context.redaction import hide_addresses, redact
+
+_MAX_CHARS = 40_000
+_NAMED_FILES = 5
+_NAMED_AREAS = 60
+
+
+def read_page(output: OutputFolder, index: Index, wanted: str) -> str:
+    baseline = read_baseline(index.workspace, output, output.path)
+    context = output.read(CONTEXT_FILE)
+    if context is None or not baseline.pages:
+        remedy = "Run `code-context pull` or `code-context analyze`. Until then, start with graph_query."
+        raise CodeContextError(f"There are no bundles in {output.path}", remedy)
+    area_ids = [_area_id(baseline, wanted)] if wanted else list(baseline.pages)
+    blobs = {path: blob for area in area_ids for path, blob in baseline.manifest.bundles[area].blobs.items()}
+    page = baseline.pages[area_ids[0]] if wanted else as_text(context)
+    files = index.graph.files
+    if changed := [path for path, blob in blobs.items() if path not in files or files[path].blob != blob]:
+        page, _ = Carrier(index, baseline, area_ids).move(page, blobs)
+        others = f" and {len(changed) - _NAMED_FILES} more" if len(changed) > _NAMED_FILES else ""
+        names = ", ".join(changed[:_NAMED_FILES]) + others
+        page = f"> Written before edits to {names}. Citations follow them; line 0 is a line that is gone.\n\n{page}"
+    cut = "\n… The rest is in the file." if len(page) > _MAX_CHARS else ""
+    return hide_addresses(redact(page))[:_MAX_CHARS] + cut
+
+
+def _area_id(baseline: Baseline, wanted: str) -> str:
+    """A link on the entry page names a bundle too."""
+    name = wanted.strip().removeprefix("./")
+    home = baseline.manifest.areas.area_of(name)
+    for area_id in (name.rpartition("BUNDLE.")[2].removesuffix(".md"), home.id if home else ""):
+        if area_id in baseline.pages:
+            return area_id
+    known = ", ".join(list(baseline.pages)[:_NAMED_AREAS])
+    raise CodeContextError(f"No bundle covers {name[:200]!r}", f"Give a source file's path, or one of: {known}.")

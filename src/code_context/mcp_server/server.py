@@ -1,0 +1,68 @@
+"""The protocol side. Nothing here waits for the index, so a client connects at once to a repository of any size."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ResourceError, ToolError
+from mcp.types import ToolAnnotations
+
+from code_context.errors import CodeContextError
+from code_context.mcp_server.checkout import Checkout
+from code_context.mcp_server.pages import read_page
+from code_context.output import OutputFolder
+from code_context.tools import CONVENTIONS, METHODS, Tool
+
+_INSTRUCTIONS = (
+    "Answers come from this repository's tracked files, with uncommitted edits; a new file counts after `git add -N`. "
+    f"Start with read_context, and call symbol_impact before changing a definition. {CONVENTIONS}"
+)
+
+
+def build_server(checkout: Checkout, output: OutputFolder) -> MCPServer:
+    server = MCPServer("code-context", instructions=_INSTRUCTIONS, version=version("code-context"), log_level="WARNING")
+
+    def read_context(area: str = "") -> str:
+        """The repository's entry page; or the bundle of an area, given its id or one of its files."""
+        with _explained(ToolError):
+            return read_page(output, checkout.current().index, area)
+
+    @server.resource("code-context://context", mime_type="text/markdown")
+    def context() -> str:
+        """The repository's entry page."""
+        return bundle("")
+
+    @server.resource("code-context://bundles/{area}", mime_type="text/markdown")
+    def bundle(area: str) -> str:
+        """The bundle of one area."""
+        with _explained(ResourceError):
+            return read_page(output, checkout.current().index, area)
+
+    hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for tool in (read_context, *(_following(checkout, method) for method in METHODS)):
+        server.add_tool(tool, annotations=hints, structured_output=False)
+    return server
+
+
+def _following(checkout: Checkout, method: Tool) -> Tool:
+    """A function that looks like `method`, and calls it on the work tree as it is at that moment."""
+
+    def call(**arguments: object) -> str:
+        with _explained(ToolError):
+            return checkout.current().toolbox.tools()[method.__name__](**arguments)
+
+    signature = inspect.signature(method)
+    call.__name__, call.__doc__ = method.__name__, method.__doc__
+    call.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])  # type: ignore[attr-defined]
+    return call
+
+
+@contextmanager
+def _explained(kind: type[Exception]) -> Iterator[None]:
+    """The SDK hides the text of any exception but its own."""
+    try:
+        yield
+    except CodeContextError as error:
+        raise kind(str(error)) from None

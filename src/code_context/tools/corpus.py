@@ -1,0 +1,44 @@
+"""File contents held in memory for searching. They are keyed by blob, so a later commit reads only what changed."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from code_context.git.repository import LINK_MODE
+from code_context.index.index import Index
+
+_KEPT_BYTES = 256_000_000
+_FILES_IN_ONE_READ = 1_000
+
+
+class Corpus:
+    """Not redacted: it says which files to look at, and what is shown comes from `Source`."""
+
+    def __init__(self, index: Index, earlier: "Corpus | None") -> None:
+        self._workspace = index.workspace
+        self._files = index.graph.files
+        self._lock = threading.Lock()
+        known = earlier._contents if earlier else {}
+        self._contents: dict[str, bytes] = {f.blob: known[f.blob] for f in self._files.values() if f.blob in known}
+        self._size = sum(map(len, self._contents.values()))
+
+    def contents(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        """Empty for links, binaries and huge files."""
+        for start in range(0, len(paths), _FILES_IN_ONE_READ):
+            files = [self._files[path] for path in paths[start : start + _FILES_IN_ONE_READ]]
+            limit = self._workspace.settings.max_file_bytes
+            with self._lock:
+                new = [
+                    f.blob
+                    for f in files
+                    if f.blob not in self._contents and 0 < f.size <= limit and f.mode != LINK_MODE
+                ]
+                read = dict(zip(new, map(_searchable, self._workspace.repo.blobs(new)), strict=True))
+                if self._size < _KEPT_BYTES:
+                    self._contents.update(read)
+                    self._size += sum(map(len, read.values()))
+            for file in files:
+                yield file.path, self._contents.get(file.blob) or read.get(file.blob, b"")
+
+
+def _searchable(raw: bytes | None) -> bytes:
+    return b"" if not raw or b"\0" in raw[:8000] else raw.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")

@@ -1,0 +1,104 @@
+"""The tool that shows the change, with the line numbers of the analysed commit."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from code_context.git.diff import FileDiff, Hunk
+from code_context.impact.change import Change
+from code_context.redaction import holds_secrets
+from code_context.tools.source import Source, refuse_secrets
+from code_context.tools.text import MAX_CHARS, ToolError, answer, fitting
+
+_CONTEXT_LINES = 3
+_NAMES_FOR_A_FILE = 6
+_FILES_SHOWN_WHOLE = 20
+
+
+class DiffTool:
+    def __init__(self, source: Source, change: Change) -> None:
+        self._change = change
+        self._new = source
+        self._old = Source(change.base)
+
+    def read_diff(self, path: str = "", skip: int = 0) -> str:
+        """The change under review; if it is large, its files. Numbered lines can be cited, removed (-) ones cannot."""
+        files = self._select(path)
+        if not files:
+            return "Nothing has changed."
+        if len(files) == 1:
+            return _page(list(self._patch(files[0])), skip)
+        if len(files) <= _FILES_SHOWN_WHOLE:
+            self._new.graph.texts(file.path for file in files)
+            self._old.graph.texts(file.old_path for file in files)
+            rows = list(islice((row for file in files for row in self._patch(file)), MAX_CHARS))
+            if len(fitting(rows)) == len(rows):
+                return answer(rows)
+        return _page([f"{len(files)} files changed. Give a path for its lines.", *self._listing(files)], skip)
+
+    def _select(self, path: str) -> list[FileDiff]:
+        scope = path.strip().removeprefix("./").rstrip("/")
+        files = list(self._change.files.values())
+        if scope in ("", "."):
+            return files
+        refuse_secrets(scope)
+        found = [file for file in files if scope in (file.path, file.old_path) or file.path.startswith(f"{scope}/")]
+        if not found:
+            within = set(self._new.select(scope))
+            found = [file for file in files if file.path in within]
+        if not found:
+            raise ToolError(f"The change does not touch {scope!r}", "Call read_diff with no path for what it does.")
+        return found
+
+    def _listing(self, files: list[FileDiff]) -> Iterator[str]:
+        names = defaultdict(list)
+        for changed in self._change.symbols:
+            names[changed.symbol.path].append(changed.symbol.qualified)
+        for file in files:
+            shown = [] if _withheld(file) else names[file.path]
+            more = ", …" if len(shown) > _NAMES_FOR_A_FILE else ""
+            yield _title(file) + (f": {', '.join(shown[:_NAMES_FOR_A_FILE])}{more}" if shown else "")
+
+    def _patch(self, file: FileDiff) -> Iterator[str]:
+        yield _title(file)
+        if _withheld(file):
+            yield "  Not served: it holds secrets by convention."
+        elif file.hunks is None:
+            yield "  Not shown: binary, too large, or a submodule."
+        elif file.hunks:
+            try:
+                old = self._old.lines(file.old_path) if file.old_blob else []
+                new = self._new.lines(file.path) if file.new_blob else []
+            except ToolError:
+                yield "  Not shown: it is not text."
+            else:
+                yield from _hunk_rows(file.hunks, old, new)
+
+
+def _hunk_rows(hunks: tuple[Hunk, ...], old: list[str], new: list[str]) -> Iterator[str]:
+    shown = 0
+    for hunk, following in zip(hunks, [*(hunk.new_start for hunk in hunks[1:]), len(new) + 1], strict=True):
+        first = max(hunk.new_start - _CONTEXT_LINES, shown + 1)
+        if shown and first > shown + 1:
+            yield "…"
+        yield from (f" {number}: {new[number - 1]}" for number in range(first, hunk.new_start))
+        yield from (f"- {old[number - 1]}" for number in hunk.old_lines)
+        yield from (f"+{number}: {new[number - 1]}" for number in hunk.new_lines)
+        shown = min(hunk.new_lines.stop + _CONTEXT_LINES, following) - 1
+        yield from (f" {number}: {new[number - 1]}" for number in range(hunk.new_lines.stop, shown + 1))
+
+
+def _page(rows: list[str], skip: int) -> str:
+    skip = max(skip, 0)
+    if skip >= len(rows):
+        raise ToolError(f"The diff has only {len(rows)} rows", "Use a smaller skip.")
+    return answer(rows[skip:], f"Continue with skip={skip + len(fitting(rows[skip:]))}.")
+
+
+def _title(file: FileDiff) -> str:
+    status = f"renamed from {file.old_path}" if file.status == "renamed" else file.status
+    return f"{file.path} ({status}, +{file.added} -{file.deleted})"
+
+
+def _withheld(file: FileDiff) -> bool:
+    return holds_secrets(file.path) or holds_secrets(file.old_path)

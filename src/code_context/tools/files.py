@@ -1,0 +1,102 @@
+"""Tools that show files: their lines, names, sizes and definitions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from code_context.index.model import CALLABLE_KINDS, Symbol
+from code_context.tools.source import Source
+from code_context.tools.text import ToolError, answer, fitting
+
+_BYTES_PER_TOKEN = 4
+_TREE_ROWS = 60
+_SIGNATURE_FILES = 60
+_CITATION = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?")
+
+
+class FileTools:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._graph = source.graph
+
+    def read_file(self, path: str, start: int = 1, end: int = 0) -> str:
+        """Numbered lines of a file, about 150 at a time."""
+        path, lines = line_span(self._source, path, start, end)
+        text = self._source.lines(path)
+        rows = fitting(f"{number}: {text[number - 1]}" for number in lines)
+        last = lines.start + len(rows) - 1
+        more = f"; continue with start={last + 1}" if last < lines[-1] else ""
+        return answer([f"{path}:{lines.start}-{last} of {len(text)} lines{more}", *rows])
+
+    def list_files(self, path: str = "") -> str:
+        """Tracked files with their sizes."""
+        paths = self._source.select(path)
+        return answer([f"{len(paths)} files", *map(self._file_row, paths)], "Narrow it with path, or see token_tree.")
+
+    def token_tree(self, path: str = "") -> str:
+        """The largest folders and files, in estimated tokens."""
+        sizes: Counter[str] = Counter()
+        counts: Counter[str] = Counter()
+        for name in self._source.select(path):
+            size = max(self._graph.files[name].size, 0)
+            for node in ("", *_folders(name), name):
+                sizes[node] += size
+                counts[node] += 1
+        largest = sorted(sizes, key=lambda node: (-sizes[node], node))[:_TREE_ROWS]
+        rows = [
+            f"{node or 'All:'} {sizes[node] // _BYTES_PER_TOKEN:,}"
+            + (f" in {counts[node]} files" if node not in self._graph.files else "")
+            for node in sorted(largest)
+        ]
+        return answer(rows)
+
+    def signatures(self, path: str) -> str:
+        """The definitions in a file or folder, with lines and summaries but no bodies."""
+        paths = [name for name in self._source.select(path) if self._graph.files[name].symbols]
+        if not paths:
+            raise ToolError(f"No definitions were parsed in {path!r}", "Use read_file or search_text.")
+        rows = [row for name in paths[:_SIGNATURE_FILES] for row in self._outline(name, detailed=len(paths) == 1)]
+        if len(paths) > 1:
+            rows.insert(0, f"Top-level definitions of {len(paths)} files. Name one file for its members.")
+        if len(paths) > _SIGNATURE_FILES:
+            rows.append(f"{len(paths) - _SIGNATURE_FILES} more files. Narrow it with path.")
+        return answer(rows, "Narrow it with path, or name a class in symbol_context.")
+
+    def _outline(self, path: str, detailed: bool) -> list[str]:
+        symbols = [symbol for symbol in self._graph.symbols(path) if not symbol.parent or detailed]
+        local = {symbol.id for symbol in symbols if symbol.kind in CALLABLE_KINDS}
+        shown = [symbol for symbol in symbols if symbol.parent not in local]
+        documented = [signature(symbol, with_doc=True) for symbol in shown]
+        fits = detailed and len(fitting(documented)) == len(documented)
+        return documented if fits else [signature(symbol, with_doc=False) for symbol in shown]
+
+    def _file_row(self, path: str) -> str:
+        file = self._graph.files[path]
+        size = f"{file.lines} lines" if file.language else f"{max(file.size, 0)} bytes"
+        return f"{path} {size}" + (f" ({file.skipped})" if file.skipped else "")
+
+
+def line_span(source: Source, path: str, start: int, end: int) -> tuple[str, range]:
+    """The lines of a file that a caller means. A citation may stand in for the three arguments."""
+    if path not in source.graph.files and (cited := _CITATION.fullmatch(path)):
+        path, start, end = cited[1], int(cited[2]), int(cited[3] or end)
+    path = source.file(path)
+    count = len(source.lines(path))
+    lines = range(max(start, 1), min(end if end > 0 else count, count) + 1)
+    if not lines:
+        raise ToolError(f"{path} has lines 1-{count}", "Give a start among them, and an end that is not before it.")
+    return path, lines
+
+
+def place(symbol: Symbol) -> str:
+    return f"{symbol.path}:{symbol.line}" + (f"-{symbol.end_line}" if symbol.end_line > symbol.line else "")
+
+
+def signature(symbol: Symbol, with_doc: bool) -> str:
+    summary = symbol.doc.partition(". ")[0] if with_doc else ""
+    indent = "  " * symbol.qualified.count(".") if symbol.parent else ""
+    return f"{place(symbol)} {indent}{symbol.header or symbol.name}" + (f"  -- {summary}" if summary else "")
+
+
+def _folders(path: str) -> Iterator[str]:
+    return (path[: slash.end()] for slash in re.finditer("/", path))

@@ -1,0 +1,126 @@
+"""Tools about one definition: what it is, what it uses, and what depends on it."""
+
+import re
+from collections import Counter
+
+from code_context.impact.walk import Use, walk
+from code_context.index.model import TYPE_KINDS, Edge, Symbol
+from code_context.index.paths import is_test
+from code_context.redaction import holds_secrets
+from code_context.tools.files import place, signature
+from code_context.tools.source import Source
+from code_context.tools.text import ToolError, answer, section
+
+_MAX_DEPTH = 4
+_AT_LINE = re.compile(r"(.+):(\d{1,9})(?:-\d+)?")
+_IN_FILE = re.compile(r"(.+\.\w+)(?:#|::?)([^:/]+)")
+
+
+class SymbolTools:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._graph = source.graph
+
+    def symbol_context(self, symbol: str) -> str:
+        """A definition with its members, users and uses. symbol: name, Class.method or path:line."""
+        found = self._find(symbol)
+        area = self._source.index.areas.area_of(found.path)
+        facts = [
+            found.kind,
+            f"area {area.id}" if area else "",
+            f"complexity {found.complexity}" * (found.complexity > 1),
+        ]
+        members = [member for member in self._graph.symbols(found.path) if member.parent == found.id]
+        users = [edge for edge in self._graph.edges_to(found.id) if edge.kind != "imports"]
+        uses = {edge.target: edge for edge in reversed(self._graph.edges_from(found.path)) if edge.source == found.id}
+        use_rows = [self._use_row(edge) for edge in reversed(uses.values())]
+        return answer(
+            [
+                f"{found.qualified} {place(found)} ({', '.join(filter(None, facts))})",
+                *filter(None, (found.header, found.doc)),
+                *section("Used by", [_user_row(edge) for edge in users if not is_test(edge.path)], 20),
+                *section("Used by tests", [_user_row(edge) for edge in users if is_test(edge.path)], 5),
+                *([] if users else ["No use is proven. Dynamic ones show in search_text."]),
+                *section("Uses", use_rows, 15),
+                *section("Members", [signature(member, with_doc=False) for member in members], 40),
+            ]
+        )
+
+    def symbol_impact(self, symbol: str, depth: int = 2) -> str:
+        """The code, areas and tests that depend on a definition, up to depth steps away."""
+        found, depth = self._find(symbol), min(max(depth, 1), _MAX_DEPTH)
+        uses, complete = walk(self._graph, [found], depth)
+        firsts = {use.source: use for use in reversed(uses)}
+        code = [use for use in reversed(firsts.values()) if not is_test(use.path)]
+        tests = {use.path: use for use in reversed(uses) if is_test(use.path)}
+        rows = [f"{found.qualified} {place(found)}: {len(code)} dependents and {len(tests)} test files"]
+        if not complete:
+            rows.append("There are more indirect ones: the walk stopped at its limit.")
+        rows += section("Areas", self._area_rows(code), 8)
+        for distance in range(1, depth + 1):
+            near = [_dependent_row(use) for use in code if use.distance == distance]
+            rows += section("Direct" if distance == 1 else f"{distance} steps away", near, 30 // distance)
+        rows += section("Tests", list(map(_dependent_row, sorted(tests.values(), key=_nearest))), 10)
+        return answer([*rows, "Only proven uses count. Dynamic ones show in search_text."])
+
+    def _area_rows(self, uses: list[Use]) -> list[str]:
+        counts = Counter(area.id for use in uses if (area := self._source.index.areas.area_of(use.path)))
+        return [f"{area} {count}" for area, count in counts.most_common()]
+
+    def _use_row(self, edge: Edge) -> str:
+        target = self._graph.symbol(edge.target)
+        defined = f"{target.qualified}, defined at {target.path}:{target.line}" if target else edge.name
+        return f"{edge.path}:{edge.line} {edge.kind} {defined}"
+
+    def _find(self, wanted: str) -> Symbol:
+        wanted = wanted.strip().strip("`").removesuffix("()")
+        if at_line := _AT_LINE.fullmatch(wanted):
+            path = self._source.file(at_line[1])
+            if symbol := self._graph.symbol_at(path, int(at_line[2])):
+                return symbol
+            raise ToolError(f"No definition spans {wanted}", f"See signatures for {path}.")
+        # Of overloads, the last is usually the one with a body.
+        candidates = list({(s.path, s.qualified): s for s in self._named(wanted)}.values())
+        candidates = [symbol for symbol in candidates if not is_test(symbol.path)] or candidates
+        if not candidates:
+            remedy = "Try graph_query with a part of the name, or search_text."
+            raise ToolError(f"No definition is named {wanted[:200]!r}", remedy)
+        types = [symbol for symbol in candidates if symbol.kind in TYPE_KINDS and symbol.qualified == wanted]
+        candidates = types or candidates  # A class wins over its constructors.
+        if len(candidates) > 1:
+            candidates.sort(key=lambda symbol: -len(self._graph.users(symbol.path)))
+            choices = "; ".join(f"{symbol.path}:{symbol.line} ({symbol.qualified})" for symbol in candidates[:8])
+            raise ToolError(f"{len(candidates)} definitions have that name", f"Pass one path:line: {choices}")
+        return candidates[0]
+
+    def _named(self, wanted: str) -> list[Symbol]:
+        """Leading parts that name no enclosing definition may name the module: `app.Flask.run`."""
+        in_file = _IN_FILE.fullmatch(wanted)
+        name = (in_file[2] if in_file else wanted).replace("::", ".")
+        bare = name.rpartition(".")[2]
+        pool = self._graph.symbols(self._source.file(in_file[1])) if in_file else self._graph.symbols_named(bare)
+        pool = [symbol for symbol in pool if symbol.name == bare and not holds_secrets(symbol.path)]
+        within = [symbol for symbol in pool if f".{symbol.qualified}".endswith(f".{name}")]
+        return within or [symbol for symbol in pool if _in_module(symbol, name)]
+
+
+def _in_module(symbol: Symbol, name: str) -> bool:
+    module = name.removesuffix(f".{symbol.qualified}")
+    return module != name and set(module.split(".")) <= set(re.split(r"[/.]", symbol.path))
+
+
+def _owner(source: str, path: str) -> str:
+    return "top level" if source == path else source.rpartition("#")[2].partition("~")[0]
+
+
+def _user_row(edge: Edge) -> str:
+    return f"{edge.path}:{edge.line} {_owner(edge.source, edge.path)} ({edge.kind})"
+
+
+def _dependent_row(use: Use) -> str:
+    through = f" uses {use.used.qualified}" if use.distance > 1 else ""
+    return f"{use.path}:{use.line} {_owner(use.source, use.path)}{through}"
+
+
+def _nearest(use: Use) -> tuple[int, str]:
+    return use.distance, use.path
