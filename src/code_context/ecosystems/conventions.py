@@ -21,7 +21,8 @@ _ROUTE_DECORATOR = re.compile(
 )
 _METHODS = re.compile(r"""methods\s*=\s*[\[(]([\w"', ]+)""")
 _ROUTE_CALL = re.compile(
-    rf"""(?:\.|::)(?:Map|add_)?(?P<verb>{_VERBS}|all|route|Handle(?:Func)?)\(\s*["'`](?P<path>(?:\w+ )?/[^"'`]*)["'`]\s*,"""
+    rf"""(?:\.|::)(?:Map|add_)?(?P<verb>{_VERBS}|all|route|Handle(?:Func)?)"""
+    r"""\(\s*["'`](?P<path>(?:\w+ )?/[^"'`]*)["'`]\s*,"""
     r"""|\b(?:re_path|path|(?-i:Route))\(\s*r?["'](?P<pattern>[^"']*)["']\s*,""",
     re.IGNORECASE,
 )

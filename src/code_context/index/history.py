@@ -22,7 +22,6 @@ _BOT = re.compile(
     r"\[bot\]|[-_ .](ro)?bot$|^(dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci|code-context$)",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?<![\w.+-])([\w.+-]+)@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 _FIX = re.compile(r"\b(fix(e[sd])?|bug(fix)?|hotfix|regression|revert)\b(?!.*\b(typos?|spelling|lint)\b)", re.I)
 
 
@@ -109,8 +108,12 @@ class History:
 
 
 def without_addresses(text: str) -> str:
-    """Keeps the part of each e-mail address before the at sign."""
-    return _ADDRESS.sub(r"\1", text) if "@" in text else text
+    """Most runs meet no at sign, and need not pay for importing the patterns."""
+    if "@" not in text:
+        return text
+    from code_context.redaction import hide_addresses
+
+    return hide_addresses(text)
 
 
 def read_history(workspace: Workspace, commit: str) -> History:
@@ -127,7 +130,8 @@ def read_history(workspace: Workspace, commit: str) -> History:
         files = tuple(dict.fromkeys(paths))
         latest_name.update({old: latest_name.get(new, new) for old, new in touched.moves})
         if files and not (_BOT.search(entry.author) or "[bot]@" in entry.email):
-            author, subject = without_addresses(entry.author), without_addresses(entry.subject[:300])
+            # Some people give their address as their name.
+            author, subject = re.sub(r"\b@\S+", "", entry.author), without_addresses(entry.subject[:300])
             commits.append(Commit(entry.id, author, entry.time, subject, files))
             if len(commits) == workspace.settings.history_depth:
                 return History(commits, shallow=False)

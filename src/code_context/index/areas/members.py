@@ -6,41 +6,13 @@ from code_context.index.config import AreaRule, Config, matching
 from code_context.index.graph import Graph
 from code_context.languages import language_name
 
-_NOT_PROGRAMS = frozenset(
-    [
-        "markdown",
-        "restructuredtext",
-        "asciidoc",
-        "text",
-        "json",
-        "yaml",
-        "toml",
-        "xml",
-        "ini",
-        "csv",
-        "html",
-        "css",
-        "scss",
-        "sass",
-        "less",
-        "svg",
-        "make",
-        "makefile",
-        "cmake",
-        "dockerfile",
-        "gradle",
-    ]
-)
+_NOT_PROGRAMS = (None, "CSS", "HTML", "SQL")
 
 
 def code_files(graph: Graph, paths: Iterable[str]) -> list[str]:
     """Programs in any language, parsed or not."""
     files = (graph.files[path] for path in paths)
-    return [file.path for file in files if file.language or (not file.skipped and _is_program(file.path))]
-
-
-def _is_program(path: str) -> bool:
-    return (language_name(path) or "text").lower() not in _NOT_PROGRAMS
+    return [file.path for file in files if not file.skipped and language_name(file.path) not in _NOT_PROGRAMS]
 
 
 def pinned_files(config: Config, paths: Iterable[str]) -> dict[AreaRule, set[str]]:

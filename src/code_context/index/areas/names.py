@@ -18,79 +18,12 @@ _LAYOUT = re.compile(
     re.IGNORECASE,
 )
 # These mean little without the name of what they belong to.
-_VAGUE = frozenset(
-    [
-        "api",
-        "backends",
-        "base",
-        "common",
-        "core",
-        "impl",
-        "include",
-        "index",
-        "init",
-        "internal",
-        "main",
-        "misc",
-        "mod",
-        "model",
-        "models",
-        "runtime",
-        "server",
-        "shared",
-        "test",
-        "tests",
-        "types",
-        "util",
-        "utils",
-    ]
+_VAGUE = re.compile(
+    "api|backends|base|common|core|impl|include|index|init|internal|main|misc|mod|models?|shared|tests?|types|utils?"
 )
-_ACRONYMS = frozenset(
-    [
-        "ansi",
-        "api",
-        "asgi",
-        "ast",
-        "aws",
-        "cli",
-        "cpu",
-        "css",
-        "csv",
-        "db",
-        "dns",
-        "dom",
-        "ftp",
-        "gdal",
-        "geos",
-        "gis",
-        "gpu",
-        "grpc",
-        "gui",
-        "html",
-        "http",
-        "http2",
-        "io",
-        "json",
-        "jsx",
-        "jwt",
-        "mcp",
-        "orm",
-        "rpc",
-        "sdk",
-        "sql",
-        "ssh",
-        "ssl",
-        "ssr",
-        "tcp",
-        "tls",
-        "tui",
-        "ui",
-        "url",
-        "uri",
-        "wsgi",
-        "xml",
-        "yaml",
-    ]
+_ACRONYM = re.compile(
+    "ansi|api|[aw]sgi|ast|aws|cli|[cg]pu|css|csv|db|dns|dom|ftp|g?rpc|[gt]?ui|html|http2?|io|json|jsx|jwt|mcp|orm|sdk"
+    "|sql|ss[hlr]|tcp|tls|ur[il]|xml|yaml"
 )
 _FILES_CONSULTED = 3
 
@@ -154,7 +87,7 @@ class Namer:
             part for part in joined if weight(part.files) >= weight(group.files) / 5 and part.anchor != group.folder
         ]
         others = [self.spelled(found[-1], part.files) for part in notable[:2] if (found := segments(part.anchor))]
-        vague = own.lower() in _VAGUE and not others
+        vague = bool(_VAGUE.fullmatch(own.lower())) and not others
         if group.partial and own != fallback:
             mostly_parts = (
                 own_weight + sum(weight(part.files) for part in joined if part.family) < weight(group.files) / 4
@@ -187,6 +120,6 @@ class Namer:
 
 def _word(word: str) -> str:
     lower = word.lower()
-    if lower in _ACRONYMS or (word.isupper() and len(word) > 1):
+    if _ACRONYM.fullmatch(lower) or (word.isupper() and len(word) > 1):
         return word.upper()
-    return f"{lower[:-1].upper()}s" if lower.endswith("s") and lower[:-1] in _ACRONYMS else lower
+    return f"{lower[:-1].upper()}s" if lower.endswith("s") and _ACRONYM.fullmatch(lower[:-1]) else lower

@@ -1,4 +1,4 @@
-"""The upper level of a large repository's map: areas by shared folder, and small entries with their closest neighbour."""
+"""The upper level of a large map: areas by shared folder, and small entries with their closest neighbour."""
 
 import math
 from collections import defaultdict
@@ -24,7 +24,8 @@ def top_entries(anchors: Mapping[str, str], weights: Mapping[str, float], ties: 
     def weight(entry: Entry) -> float:
         return sum(weights[area] for area in entry.areas)
 
-    entries, closed = [Entry("", list(anchors))], []
+    entries = [Entry("", list(anchors))]
+    closed: list[Entry] = []
     while entries:
         entry = max(entries, key=weight)
         entries.remove(entry)
