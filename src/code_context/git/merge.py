@@ -25,6 +25,8 @@ def land(repo: Repository, base: str, head: str, merged: str | None = None) -> L
         return Landing(base, head)
     if fork == head:
         return Landing(base, base)
+    for commit in (fork, base, head):
+        repo.fetch_blobs(commit)
     with isolated(repo, base, keep_objects=True) as git:
         done = git.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, head)
     tree, *conflicts = decode(done.stdout).rstrip("\0").split("\0")

@@ -16,6 +16,7 @@ from code_context.impact.signals.reach import reach
 from code_context.impact.signals.tests import tests
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.paths import is_document
+from code_context.languages import dialects, extension, language_name
 
 
 def assess(change: Change) -> Impact:
@@ -79,4 +80,7 @@ def _why_skipped(change: Change, file: FileDiff) -> str:
         return reason
     if reason := change.base.graph.skipped.get(file.old_path):
         return f"before the change: {reason}" if file.new_blob else reason
-    return "binary, or too large to compare" if file.hunks is None else ""
+    if file.hunks is None:
+        return "binary, or too large to compare"
+    language = language_name(file.path)
+    return f"{language} is not parsed" if language and extension(file.path) not in dialects() else ""

@@ -48,6 +48,7 @@ class BrokenUse(Location, frozen=True):
     name: str
     reason: str  # Text between backticks is a name, here and in every other reason.
     kind: str  # The kind of edge that it was.
+    cause: Location | None = None  # The changed definition; in the base if it is gone.
 
 
 class ApiChange(Location, frozen=True):

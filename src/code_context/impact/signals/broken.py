@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import basename, dirname
+from typing import NamedTuple
 
 from code_context.impact.change import Change
 from code_context.impact.dependencies import dependency_changes
@@ -18,26 +19,34 @@ _EXPECTS_FAILURE = re.compile(
     r"|except\b.*\b(ImportError|ModuleNotFoundError|AttributeError|NameError|TypeError)"
 )
 _LINES_AROUND = 2
-_Break = tuple[Edge | Unresolved, str]
+
+
+class _Break(NamedTuple):
+    use: Edge | Unresolved
+    reason: str
+    cause: SymbolDiff | None
 
 
 def broken_uses(change: Change) -> list[BrokenUse]:
-    judge = _Judge(change)
-    found = [each for path in change.head.graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
-    lines = {path: text.split("\n") for path, text in change.head.graph.texts(use.path for use, _ in found).items()}
-    certain = [(use, why) for use, why in found if not _expects_failure(lines.get(use.path, []), use.line)]
-    used = {(use.path, why) for use, why in certain if use.kind != "imports"}
-    used |= {(use.path, use.name) for use, _ in certain if use.kind != "imports"}
-    sites: dict[tuple[str, int, str], _Break] = {}
-    for use, why in certain:
-        if use.kind != "imports" or used.isdisjoint([(use.path, why), (use.path, use.name)]):
-            sites.setdefault((use.path, use.line, use.name), (use, why))
-    ordered = [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
-    places = change.locator.locate((use.path, use.line) for use, _ in ordered)
+    graph, judge = change.head.graph, _Judge(change)
+    found = [each for path in graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
+    lines = {path: text.split("\n") for path, text in graph.texts(each.use.path for each in found).items()}
+    sites = _sites([each for each in found if not _expects_failure(lines.get(each.use.path, []), each.use.line)])
+    places = change.locator.locate((each.use.path, each.use.line) for each in sites)
+    causes = iter(change.locate_symbols([each.cause for each in sites if each.cause]))
     return [
-        BrokenUse(place.path, place.line, place.commit, use.name, why, use.kind)
-        for (use, why), place in zip(ordered, places, strict=True)
+        BrokenUse(at.path, at.line, at.commit, use.name, reason, use.kind, next(causes) if cause else None)
+        for (use, reason, cause), at in zip(sites, places, strict=True)
     ]
+
+
+def _sites(found: list[_Break]) -> list[_Break]:
+    """One for each name on a line, tests last. An import counts only if its file has no other use of the name."""
+    uses = [each for each in found if each.use.kind != "imports"]
+    used = {(each.use.path, key) for each in uses for key in (each.use.name, each.reason)}
+    unused = [each for each in found if used.isdisjoint((each.use.path, key) for key in (each.use.name, each.reason))]
+    sites = {(each.use.path, each.use.line, each.use.name): each for each in (*unused, *uses)}
+    return [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
 
 
 def _expects_failure(lines: list[str], line: int) -> bool:
@@ -67,30 +76,31 @@ class _Judge:
         for use in missing:
             old_line = back.moved(use.line) if back else use.line
             earlier = by_site.get((old_line, use.name)) if old_line else by_name.get(use.name)
-            if (earlier if old_line else (use.name, use.state) not in failed) and (why := self._lost(use, earlier)):
-                yield use, why
+            if (earlier if old_line else (use.name, use.state) not in failed) and (lost := self._lost(use, earlier)):
+                yield lost
         for edge in misfits:
             old_line = back.moved(edge.line) if back else edge.line
             earlier = by_site.get((old_line, edge.name)) if old_line else None
             if (earlier and not earlier.misfit) if old_line else (edge.name, edge.misfit) not in misfitted:
-                yield edge, f"`{edge.name}` {edge.misfit}"
+                yield _Break(
+                    edge, f"`{edge.name}` {edge.misfit}", self._diffs.get(earlier.target if earlier else edge.target)
+                )
 
-    def _lost(self, use: Unresolved, earlier: Edge | None) -> str:
+    def _lost(self, use: Unresolved, earlier: Edge | None) -> _Break | None:
         targets = [self._base.symbol(earlier.target)] if earlier else self._departed.get(use.name, [])
         for target in targets:
             if target and (use.state == "absent" or self._imports_lost_file(use.path, target.path)):
-                return self._fate(target)
+                unreadable = self._change.new_path(target.path) in self._head.skipped
+                return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id))
         if use.state == "absent" and use.kind != "references" and not self._absent_before(use.name):
-            return f"`{use.name}` is not defined"
-        return ""
+            return _Break(use, f"`{use.name}` is not defined", None)
+        return None
 
     def _absent_before(self, name: str) -> bool:
         return any(use.state == "absent" for use in self._base.unresolved_named(name))
 
     def _fate(self, target: Symbol) -> str:
         name, path = f"`{target.qualified}`", self._change.new_path(target.path)
-        if path in self._head.skipped:
-            return ""
         if diff := self._diffs.get(target.id):
             if diff.new is None:
                 return f"{name} is removed"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from code_context.git.log import list_commits
 from code_context.impact.change import Change
 from code_context.impact.codeowners import CodeOwners
 from code_context.impact.model import Expert
@@ -12,7 +11,6 @@ from code_context.index.history import SWEEP_FILES, without_addresses
 _EACH = 2
 _RECENT_SECONDS = 2 * 365 * 86_400
 _LEAST_COMMITS = 2
-_OWN_COMMITS_READ = 250
 
 
 def experts(change: Change) -> list[Expert]:
@@ -36,8 +34,15 @@ def _authors(change: Change) -> Iterator[Expert]:
     recent = [each for each in history.commits_touching(code) if each.time >= since and len(each.files) <= SWEEP_FILES]
     if len(recent) < _LEAST_COMMITS:
         return
-    own = list_commits(change.base.workspace.repo, f"{change.base.commit}..{change.head_commit}", 0, _OWN_COMMITS_READ)
-    writers = {without_addresses(commit.author) for commit in own}
+    writers = _writers(change)
     for name, commits in Counter(each.author for each in recent if each.author not in writers).most_common(_EACH):
         if commits >= _LEAST_COMMITS:
             yield Expert(name.lstrip("@"), "history", f"{commits} of {len(recent)} recent commits")
+
+
+def _writers(change: Change) -> set[str]:
+    """The change's own authors, who need no pointer to themselves."""
+    repo = change.base.workspace.repo.with_config(("mailmap.blob", f"{change.base.commit}:.mailmap"))
+    own = f"{change.base.commit}..{change.head_commit}"
+    names = repo.text("log", "--no-show-signature", "--no-merges", "--max-count=250", "--format=%aN", own, "--")
+    return set(map(without_addresses, names.split("\n")))

@@ -22,9 +22,19 @@ def reach(change: Change) -> tuple[list[Dependent], Reach]:
     dependents = []
     for use, place in zip(ordered, change.locator.locate((use.path, use.line) for use in ordered), strict=True):
         symbol = change.head.graph.symbol(use.source)
-        names = (symbol.name, symbol.qualified) if symbol else (basename(use.path), basename(use.path))
-        details = (use.distance, use.used.qualified, change.area_of(use.path), is_test(use.path))
-        dependents.append(Dependent(place.path, place.line, place.commit, *names, *details))
+        dependents.append(
+            Dependent(
+                place.path,
+                place.line,
+                place.commit,
+                name=symbol.name if symbol else basename(use.path),
+                qualified=symbol.qualified if symbol else basename(use.path),
+                distance=use.distance,
+                uses=use.used.qualified,
+                area=change.area_of(use.path),
+                test=is_test(use.path),
+            )
+        )
     unfollowed, looked_at_all = _unfollowed(change)
     lower_bound = bool(unfollowed) or not looked_at_all
     return dependents, Reach(_by_area(change, uses, nearest), _flows(change), unfollowed, lower_bound, not complete)

@@ -1,0 +1,147 @@
+import pytest
+
+from support.changes import APP, LIB, PAIR, impact_of
+
+RENAMED = LIB.replace("load", "read")
+KEEP = "def keep():\n    return 1\n"
+TS = {"lib.ts": "export function load(a: string) {}\n", "app.ts": "import { load } from './lib'\nload('x')\n"}
+GO = {
+    "go.mod": "module example.com/m\n",
+    "store/a.go": "package store\nfunc Load(a int) {}\n",
+    "store/b.go": "package store\nfunc Keep() {}\n",
+    "main.go": 'package main\nimport "example.com/m/store"\nfunc main() { store.Load(1) }\n',
+}
+JAVA = {
+    "p/Lib.java": "package p;\npublic class Lib {\n  public void load(int a) {}\n}\n",
+    "p/App.java": "package p;\nclass App {\n  void run(Lib lib) { lib.load(1); }\n}\n",
+}
+PUT = "    def put(self):\n        pass\n"
+CLASSES = {
+    "lib.py": f"class Base:\n    pass\n\nclass Disk(Base):\n    size = 1\n{PUT}",
+    "app.py": "from lib import Disk\n\nDisk().put()\n",
+}
+
+BREAKS = {
+    "renamed": (PAIR, {"lib.py": RENAMED}, [("app.py", 5, "`load` is now named `read`")]),
+    "removed": (PAIR, {"lib.py": KEEP}, [("app.py", 5, "`load` is removed")]),
+    "file deleted": (PAIR, {"lib.py": None}, [("app.py", 5, "`load` is removed")]),
+    "file moved": (PAIR, {"lib.py": None, "disk.py": LIB}, [("app.py", 5, "`load` moved to `disk.py`")]),
+    "same file": (
+        {"a.py": f"{LIB}load(1)\n"},
+        {"a.py": f"{RENAMED}load(1)\n"},
+        [("a.py", 3, "`load` is now named `read`")],
+    ),
+    "only imported": (
+        {**PAIR, "app.py": "from lib import load\n"},
+        {"lib.py": KEEP},
+        [("app.py", 1, "`load` is removed")],
+    ),
+    "imported under an alias": (
+        {**PAIR, "app.py": "from lib import load as get\nget(1)\n"},
+        {"lib.py": KEEP},
+        [("app.py", 2, "`load` is removed")],
+    ),
+    "module imported whole": (
+        {**PAIR, "app.py": "import lib\nlib.load(1)\n"},
+        {"lib.py": None},
+        [("app.py", 2, "`load` is removed")],
+    ),
+    "re-export dropped": (
+        {**PAIR, "lib.py": "from disk import load\n", "disk.py": LIB},
+        {"lib.py": KEEP},
+        [("app.py", 5, "`load` is no longer available here")],
+    ),
+    "on an edited line": (
+        PAIR,
+        {"lib.py": RENAMED, "app.py": APP.replace("'x'", "'y'")},
+        [("app.py", 5, "`load` is now named `read`")],
+    ),
+    "method": (
+        CLASSES,
+        {"lib.py": CLASSES["lib.py"].replace(PUT, "")},
+        [("app.py", 3, "`Disk.put` is removed")],
+    ),
+    "subclass": (
+        {"lib.py": "class Base:\n    pass\n", "app.py": "import lib\nclass Mine(lib.Base):\n    pass\n"},
+        {"lib.py": KEEP},
+        [("app.py", 2, "`Base` is removed")],
+    ),
+    "export dropped": (
+        TS,
+        {"lib.ts": "function load(a: string) {}\nexport {}\n"},
+        [("app.ts", 2, "`load` is no longer exported")],
+    ),
+    "ts file deleted": (TS, {"lib.ts": None}, [("app.ts", 2, "`load` is removed")]),
+    "go file deleted": (GO, {"store/a.go": None}, [("main.go", 3, "`Load` is removed")]),
+    "go package deleted": (GO, {"store/a.go": None, "store/b.go": None}, [("main.go", 3, "`Load` is removed")]),
+    "java method": (
+        JAVA,
+        {"p/Lib.java": JAVA["p/Lib.java"].replace("load", "read")},
+        [("p/App.java", 3, "`Lib.load` is now named `read`")],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "change", "wanted"), BREAKS.values(), ids=BREAKS)
+def test_a_lost_target_breaks_each_use(repo, files, change, wanted):
+    assert [(use.path, use.line, use.reason) for use in impact_of(repo, files, change).broken] == wanted
+
+
+MISFITS = {
+    "python": (PAIR, {"lib.py": LIB.replace("(path)", "(path, mode)")}, ("app.py", 5)),
+    "a call that the change edits": (PAIR, {"app.py": APP.replace("'x'", "'x', 2")}, ("app.py", 5)),
+    "typescript": (TS, {"lib.ts": "export function load(a: string, b: number) {}\n"}, ("app.ts", 2)),
+    "go": (GO, {"store/a.go": "package store\nfunc Load() {}\n"}, ("main.go", 3)),
+    "java": (JAVA, {"p/Lib.java": JAVA["p/Lib.java"].replace("int a", "int a, int b")}, ("p/App.java", 3)),
+}
+
+
+@pytest.mark.parametrize(("files", "change", "site"), MISFITS.values(), ids=MISFITS)
+def test_arguments_that_no_longer_fit(repo, files, change, site):
+    assert [(use.path, use.line) for use in impact_of(repo, files, change).broken] == [site]
+
+
+HARMLESS = {
+    "optional parameter": (PAIR, {"lib.py": LIB.replace("(path)", "(path, mode='r')")}),
+    "re-exported": (PAIR, {"lib.py": "from disk import load\n", "disk.py": LIB}),
+    "alias": (PAIR, {"lib.py": RENAMED + "load = read\n"}),
+    "decorator": (PAIR, {"lib.py": "from di import inject\n@inject\n" + LIB.replace("(path)", "(path, db)")}),
+    "inherited": (CLASSES, {"lib.py": f"class Base:\n{PUT}\nclass Disk(Base):\n    size = 1\n"}),
+    "caller updated": (PAIR, {"lib.py": RENAMED, "app.py": APP.replace("load", "read")}),
+    "caller deleted": (PAIR, {"lib.py": None, "app.py": None}),
+    "broken before": ({**PAIR, "lib.py": KEEP}, {"app.py": APP.replace("'x'", "'y'")}),
+    "misfit before": ({**PAIR, "app.py": APP.replace("'x'", "")}, {"lib.py": LIB.replace("(path)", "(path, b)")}),
+    "now from a package": (PAIR, {"lib.py": None, "app.py": APP.replace("lib", "vendor.lib")}),
+    "now a dependency": (PAIR, {"lib.py": None, "requirements.txt": "lib==2\n"}),
+    "now generated": (PAIR, {"lib.py": None, ".gitignore": "/lib.py\n"}),
+    "a test of the removal": (
+        {"lib.py": LIB},
+        {"lib.py": KEEP, "test_a.py": "import lib, pytest\nwith pytest.raises(AttributeError):\n    lib.load(1)\n"},
+    ),
+    "moved within a go package": (GO, {"store/a.go": None, "store/b.go": GO["store/b.go"] + "func Load(a int) {}\n"}),
+}
+
+
+@pytest.mark.parametrize(("files", "change"), HARMLESS.values(), ids=HARMLESS)
+def test_what_is_no_break(repo, files, change):
+    assert impact_of(repo, files, change).broken == []
+
+
+def test_a_new_use_of_what_the_base_has_since_removed(repo):
+    impact = impact_of(repo, {"lib.py": LIB}, {"app.py": APP}, base_moves={"lib.py": RENAMED})
+    assert [(use.path, use.line, use.commit) for use in impact.broken] == [("app.py", 5, impact.head)]
+
+
+def test_each_line_is_a_line_of_the_commit_that_it_names(repo):
+    middle = "".join(f"v{number} = {number}\n" for number in range(6))
+    start = f"import lib\n{middle}lib.load('old')\n{middle}"
+    change = {"lib.py": RENAMED, "app.py": start.replace("v2 = 2\n", "v2 = 2\n\n\n\n", 1)}
+    impact = impact_of(repo, {**PAIR, "app.py": start}, change, {"app.py": f"# a\n# b\n{start}lib.load('gained')\n"})
+    shown = [repo.git("show", f"{use.commit}:{use.path}").split("\n")[use.line - 1] for use in impact.broken]
+    assert shown == ["lib.load('old')", "lib.load('gained')"]
+    assert [use.commit for use in impact.broken] == [repo.git("rev-parse", ref) for ref in ("topic", "main")]
+
+
+def test_a_file_that_the_base_renamed_is_shown_under_the_heads_name(repo):
+    impact = impact_of(repo, PAIR, {"lib.py": RENAMED}, base_moves={"app.py": None, "main.py": APP})
+    assert [(use.path, use.line, use.commit) for use in impact.broken] == [("app.py", 5, impact.head)]

@@ -1,0 +1,89 @@
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from code_context.bundles.model import Bundle, CitationCount, Dimensions, Score, Usage
+from code_context.impact.model import ApiChange, BrokenUse, ChangedFile, Expert, Skipped
+from code_context.report.comment import Links, render_comment
+from support.changes import APP, LIB, PAIR, impact_of, pinned
+
+LINKS = Links("https://github.com/o/r", "https://github.com/o/r/actions/runs/1/artifacts/2")
+SCORE = Score(4.6, Dimensions(5, 4, 5, 4, 5), CitationCount(41, 40))
+RENAME = {"lib.py": LIB.replace("load", "read")}
+
+
+@pytest.fixture
+def impact(repo):
+    files = {**PAIR, "cli.py": APP, "test_lib.py": APP, **pinned(Core="lib.py", Web="app.py", Tool="cli.py")}
+    return impact_of(repo, files, RENAME)
+
+
+def html(comment):
+    return MarkdownIt().enable("table").render(comment)
+
+
+def test_the_comment_leads_with_what_breaks_and_links_each_place(impact):
+    comment = render_comment(
+        impact,
+        bundles=[Bundle(impact.communities[0].id, "Core", "", "model", SCORE)],
+        summary="Renames the loader.",
+        context="# Project\n\n[Core](bundles/BUNDLE.core.md) loads.",
+        usage=Usage(calls=9, teams=3, input_tokens=84_000, seconds=41.2),
+        links=LINKS,
+    )
+    above = comment.split("<details>")[0]
+    assert above.startswith("### Code context: 1 of 3 areas changed\n\nRenames the loader.\n\n**3 calls break.** ")
+    assert f"[`app.py:5`](https://github.com/o/r/blob/{impact.head}/app.py#L5)" in above
+    assert "(renamed) | 2 dependents in 2 areas | 4.6, 40/41 citations verified |" in above
+    assert "**Run first:** [`test_lib.py`]" in above
+    assert len(re.sub("<[^>]*>", "", html(above)).split()) < 200
+    assert "#### Project\n\nCore loads." in comment
+    assert "```mermaid" in comment
+    assert comment.endswith(f"[Bundles (artifact)]({LINKS.artifact_url}) · 3 teams, 84k tokens, 41 s</sub>\n")
+
+
+def test_empty_sections_are_left_out(repo):
+    comment = render_comment(impact_of(repo, {"lib.py": LIB}, {"lib.py": LIB.replace("return path", "return 1")}))
+    assert comment.endswith("| `load` | none found |\n\n**Run first:** no test found\n")
+
+
+def test_code_that_was_not_parsed_reads_as_not_measured(repo):
+    files = {**PAIR, "a.kt": "fun a() = 1\n", **pinned(Mobile="*.kt")}
+    comment = render_comment(impact_of(repo, files, {"a.kt": "fun a() = 2\n"}))
+    assert "| Mobile | `a.kt` | not measured |" in comment
+    assert "Not analysed (1 file)" in comment
+
+
+def test_a_docs_only_change_gets_one_line(repo):
+    impact = impact_of(repo, PAIR, {"README.md": "a\n", "docs/a.rst": "b\n"})
+    assert render_comment(impact, context="# Page") == "**Code context:** only documentation changed (2 files).\n"
+
+
+def test_names_stay_text(repo):
+    names = ["@team.py", "a|b.py", "<img src=x>.py", "`a` @team `.py", "x](evil).py", "a\n# b.py"]
+    areas = pinned(**{"end": "lib.py", "@team <img> a|b": "@team.py", "`#1": "a*.py"})
+    impact = impact_of(repo, {"lib.py": LIB, **dict.fromkeys(names, APP), **areas}, RENAME)
+    impact = replace(impact, experts=[Expert("<img> @team a@example.com", "history", "")])
+    page = html(render_comment(impact, warnings=["<img> @team"], links=LINKS))
+    assert "<img" not in page and "<h1" not in page and "example.com" not in page
+    assert "@team" not in re.sub(r"<code.*?</code>", "", page, flags=re.DOTALL)
+    assert all(url.startswith(LINKS.repository_url) for url in re.findall('href="([^"]*)', page))
+    assert "<code>a|b.py:5</code>" in page and "<code>`a` @team `.py:5</code>" in page
+
+
+def test_a_huge_change_fits_by_dropping_whole_sections(impact):
+    paths = [f"{'説明/' * 40}{number}.py" for number in range(3000)]
+    huge = replace(
+        impact,
+        files=[ChangedFile(path, "modified", path, 1, 1, None) for path in paths],
+        broken=[BrokenUse(path, 1, impact.head, "f", f"`{path}` is removed", "calls") for path in paths],
+        api=[ApiChange(path, 1, impact.head, "f", "removed") for path in paths],
+        skipped=[Skipped(path, "generated") for path in paths[:1000]],
+    )
+    comment = render_comment(huge, context="```mermaid\n" + "a --> b\n" * 9000 + "```", links=LINKS)
+    assert len(comment.encode()) <= 65_000
+    assert "**3,000 calls break.**" in comment and "left out for length" in comment and "a --> b" not in comment
+    assert comment.count("<details>") == comment.count("</details>") > 0
+    assert comment.count("```") % 2 == 0
