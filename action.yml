@@ -27,7 +27,7 @@ inputs:
   focus:
     description: Areas, paths or words to study as well as the change, one on each line.
   full:
-    description: "`true` studies every area, with larger limits."
+    description: "`true` gives the model more effort and larger limits."
   provider:
     description: "The model's provider: `none` (the default), `bedrock`, `anthropic` or `openai`."
   model_id:

@@ -194,7 +194,8 @@ def _fill_check(check, body):
     annotations = output.get("annotations", [])
     if len(annotations) > 50 or any(len(output.get(part, "").encode()) > 65_535 for part in ("summary", "text")):
         raise Refused(422, "Validation Failed")
-    check.update(body, annotations=check["annotations"] + annotations)
+    check["annotations"] += annotations
+    check.update(body, output={**output, "annotations_count": len(check["annotations"])})
     return check
 
 

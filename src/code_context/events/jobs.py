@@ -33,7 +33,6 @@ class FollowUpJob(Struct, frozen=True, kw_only=True, tag=True):
     repo: Repo
     head: Sha
     label: str  # owner:branch
-    numbers: tuple[int, ...] = ()
 
 
 class MergeGroupJob(Struct, frozen=True, kw_only=True, tag=True):

@@ -14,10 +14,6 @@ class _Numbered(Struct):
     pull_request: dict[str, object] | None = None
 
 
-class _Run(Run, frozen=True):
-    pull_requests: list[_Numbered | None] | None = None
-
-
 class _MergeGroup(Struct):
     base_sha: Sha
     head_sha: Sha
@@ -38,7 +34,7 @@ class _Payload(Struct):
     pull_request: PullRequest | None = None
     issue: _Numbered | None = None
     comment: Comment | None = None
-    workflow_run: _Run | None = None
+    workflow_run: Run | None = None
     merge_group: _MergeGroup | None = None
     check_run: _Check | None = None
     check_suite: _Check | None = None
@@ -96,12 +92,11 @@ def _command(event: _Payload) -> Job:
     return CommandJob(repo=event.repository, number=issue.number, comment_id=comment.id, author=author, command=command)
 
 
-def _follow_up(repo: Repo, run: _Run) -> Job:
+def _follow_up(repo: Repo, run: Run) -> Job:
     if not run.event.startswith("pull_request") and run.event:
         return Ignored("The finished workflow did not run on a pull request.")
     owner = (run.head_repository or repo).full_name.partition("/")[0]
-    numbers = tuple(pull.number for pull in run.pull_requests or () if pull)
-    return FollowUpJob(repo=repo, head=run.head_sha, label=f"{owner}:{run.head_branch}", numbers=numbers)
+    return FollowUpJob(repo=repo, head=msgspec.convert(run.head_sha, Sha), label=f"{owner}:{run.head_branch}")
 
 
 def _rerun(repo: Repo, check: _Check) -> Job:

@@ -27,12 +27,9 @@ def with_token(repo: Repository, server_url: str, token: str) -> Repository:
     if not token or urlsplit(server_url).scheme not in ("http", "https"):
         return repo
     key = f"http.{server_url.rstrip('/')}/.extraheader"
+    credential = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     # The empty value drops the header that actions/checkout left: GitHub refuses two.
-    return repo.with_config((key, ""), (key, f"Authorization: Basic {basic_credential(token)}"))
-
-
-def basic_credential(token: str) -> str:
-    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    return repo.with_config((key, ""), (key, f"Authorization: Basic {credential}"))
 
 
 def origin_url(repo: Repository) -> str:
@@ -49,13 +46,21 @@ def fetch_ref(repo: Repository, ref: str) -> str | None:
 
 
 def fetch_tip(repo: Repository, branch: str) -> str | None:
-    """Like `fetch_ref`, for a branch that we may have much of: its history here is never cut shorter."""
-    done = repo.attempt("ls-remote", "--", "origin", f"refs/heads/{branch}", timeout=_TIMEOUT)
+    """The branch's tip now. Asking first spares a fetch when we have it."""
+    ref = f"refs/heads/{branch}"
+    tip = next((commit for commit, name in _list(repo, ref) if name == ref), None)
+    return tip and (repo.find_commit(tip) or fetch_ref(repo, ref))
+
+
+def default_branch(repo: Repository) -> str:
+    return next((ref.removeprefix("ref: refs/heads/") for ref, _ in _list(repo, "HEAD") if ref.startswith("ref:")), "")
+
+
+def _list(repo: Repository, pattern: str) -> list[list[str]]:
+    done = repo.attempt("ls-remote", "--symref", "--", "origin", pattern, timeout=_TIMEOUT)
     if done.returncode:
         raise _unreachable(done.stderr)
-    listed = (line.split("\t") for line in decode(done.stdout).splitlines())
-    tip = next((commit for commit, ref in listed if ref == f"refs/heads/{branch}"), None)
-    return tip and fetch_commit(repo, tip)
+    return [line.split("\t") for line in decode(done.stdout).split("\n") if line]
 
 
 def fetch_commit(repo: Repository, commit: str) -> str | None:
@@ -64,13 +69,14 @@ def fetch_commit(repo: Repository, commit: str) -> str | None:
 
 def deepen(repo: Repository, commit: str, commits: int, contents: bool) -> None:
     """Have about that many commits of history behind `commit`. Without `contents`, old files stay on the server."""
-    depth = FIRST_DEPTH
-    while (have := _cut_history(repo, commit, commits)) is not None and depth <= commits:
-        # A depth counts generations. Where merges are common, each holds many commits.
+    depth = 0
+    while depth <= commits and (have := _cut_history(repo, commit, commits)) is not None:
+        # A depth counts generations, and where merges are common each holds many commits. A first step shows how many.
         generations = int(repo.text("rev-list", "--count", "--first-parent", commit))
-        guess = math.ceil(1.5 * commits * generations / have) if generations >= FIRST_DEPTH // 2 else 0
-        depth = min(max(guess, depth * 2), commits + 1)
-        partial = () if contents else ("--filter=blob:none",)
+        first = not depth and generations < FIRST_DEPTH // 2
+        needed = max(math.ceil(1.5 * commits * generations / have), 2 * depth)
+        depth = FIRST_DEPTH if first else min(needed, commits + 1)
+        partial = () if contents or first else ("--filter=blob:none",)
         if not _fetch(repo, f"--depth={depth}", *partial, "--", "origin", commit):
             return
 
@@ -99,7 +105,15 @@ def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bo
     ref = f"refs/heads/{branch}"
     # A plain push where it will do, so that a server's ban on forced pushes is never in play.
     lease = () if expected and is_ancestor(repo, expected, commit) else (f"--force-with-lease={ref}:{expected or ''}",)
-    options = ("--porcelain", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no", *lease)
+    options = (
+        "--porcelain",
+        "--no-thin",
+        "--no-verify",
+        "--no-signed",
+        "--no-follow-tags",
+        "--recurse-submodules=no",
+        *lease,
+    )
     done = repo.attempt("push", *options, "--", "origin", f"{commit}:{ref}", timeout=_TIMEOUT)
     if not done.returncode:
         return True

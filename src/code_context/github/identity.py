@@ -71,7 +71,9 @@ def as_installation(
 
 def own_comments(github: GitHub, comments: Iterable[Comment], marker: str) -> list[Comment]:
     """Anyone can copy a marker, so the author must be ours too. It is looked up only when there is a candidate."""
-    marked = [(comment, comment.user) for comment in comments if comment.user and marker in (comment.body or "")]
+    marked = [
+        (comment, comment.user) for comment in comments if comment.user and (comment.body or "").startswith(marker)
+    ]
     if marked and not github.login:
         github.login = _login(github, [user for _, user in marked])
     return [comment for comment, user in marked if user.login == github.login]

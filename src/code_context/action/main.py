@@ -1,0 +1,66 @@
+"""One run of the Action."""
+
+from collections.abc import Mapping
+
+from code_context import pipeline
+from code_context.action.checkout import choose_output, give_back, open_checkout
+from code_context.action.environment import ActionSettings, Environment
+from code_context.action.log import RunnerLog
+from code_context.action.results import report
+from code_context.errors import CodeContextError
+from code_context.events.handler import handle, skip
+from code_context.events.host import Host, Outcome
+from code_context.events.jobs import Ignored, RefreshJob
+from code_context.git.remote import with_token
+from code_context.index.workspace import Workspace
+from code_context.report import markdown
+from code_context.settings.analysis import AnalysisSettings
+from code_context.settings.index import IndexSettings
+from code_context.settings.model import ModelSettings
+from code_context.settings.publish import PublishSettings
+
+
+def run(variables: Mapping[str, str]) -> None:
+    """Raises only after the outputs and the summary are written."""
+    log = RunnerLog()
+    environment = Environment(variables, log)
+    outcome = Outcome(status="failed", summary="### Code context failed")
+    try:
+        gate = environment.load(AnalysisSettings)
+        outcome = _handle_event(environment, log)
+        if "commit" in outcome.failures and not outcome.artifact_url:
+            outcome.status = "failed"
+            raise CodeContextError("The bundles were neither committed nor uploaded", "See the warnings above.")
+        if outcome.analysis:
+            pipeline.check_gate(outcome.analysis, gate)
+    except CodeContextError as error:
+        log.command("error", str(error))
+        outcome.summary = markdown.blocks(outcome.summary, markdown.fence(str(error), "text"))
+        raise
+    finally:
+        report(outcome, environment.checkout, variables, log)
+
+
+def _handle_event(environment: Environment, log: RunnerLog) -> Outcome:
+    job = environment.job()
+    if isinstance(job, Ignored):
+        return skip(job.reason, log)
+    inputs, publishing = environment.load(ActionSettings), environment.load(PublishSettings)
+    model, limits = environment.load(ModelSettings), environment.load(IndexSettings)
+    repo = open_checkout(environment.checkout)
+    github = environment.github(inputs)
+    host = Host(
+        workspace=Workspace(with_token(repo, environment.server_url, github.token), limits, log),
+        github=github,
+        server_url=environment.server_url,
+        output_dir=choose_output(repo, inputs.output_dir, publishing.commits and isinstance(job, RefreshJob)),
+        publishing=publishing,
+        model=model,
+        focus=inputs.focus,
+        full=inputs.full,
+        run=environment.workflow_run(),
+    )
+    try:
+        return handle(job, host)
+    finally:
+        give_back(repo.root, host.output_dir)

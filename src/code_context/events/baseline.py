@@ -1,0 +1,105 @@
+"""The earlier output that a run starts from. Finding none costs time and tokens, never correctness."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from code_context.events.host import Host
+from code_context.events.resolve import Target
+from code_context.git import remote
+from code_context.github.client import GitHubError
+from code_context.output import DEFAULT_FOLDER
+from code_context.publish import provenance
+from code_context.publish.archive import CACHE_FILE, BadArtifact, unpack
+from code_context.publish.branch import made_from
+from code_context.settings.publish import REFRESH_BRANCH
+
+
+@dataclass(frozen=True)
+class Baseline:
+    source: Path | str  # A folder, or the commit that holds one.
+    origin: str
+    commit: str = ""  # What an artifact describes.
+
+
+def restore_baseline(host: Host, target: Target, scratch: Path, wait_for_git: Callable[[], None]) -> Baseline:
+    """Downloads overlap the caller's fetch; `wait_for_git` returns once we may fetch too."""
+    artifacts = _Artifacts(host, target, scratch)
+
+    def committed() -> Baseline | None:
+        wait_for_git()
+        return _committed(host, target)
+
+    def given() -> Baseline | None:
+        return Baseline(host.baseline, "the last refresh") if host.baseline else None
+
+    sources = [given, artifacts.of_default_branch]
+    sources.insert(0 if host.publishing.commits else len(sources), committed)
+    shared = next(filter(None, (source() for source in sources)), None)
+    # The default branch's artifact is worth its download even so: it alone holds the parse cache.
+    found = artifacts.of_pull_request() or shared
+    wait_for_git()
+    if found and found.commit and host.model.enabled:
+        remote.fetch_commit(host.workspace.repo, found.commit)  # Citations move through a diff from its files.
+    # An empty folder, so that nothing in the checkout can stand in for a baseline.
+    return found or Baseline(scratch, "nothing")
+
+
+def _committed(host: Host, target: Target) -> Baseline | None:
+    repo, settings, default = host.workspace.repo, host.publishing, target.repo.default_branch
+
+    def holding(commit: str | None, branch: str) -> Baseline | None:
+        listed = commit and repo.run("ls-tree", "--full-tree", commit, f"{DEFAULT_FOLDER}/manifest.json")
+        return Baseline(commit, f"the bundles committed on {branch}") if commit and listed else None
+
+    if settings.publish == "commit" and settings.branch not in ("", default):
+        return holding(remote.fetch_tip(repo, settings.branch), settings.branch)
+    if settings.publish == "pull_request" and target.refreshes_default:
+        branch = settings.branch or REFRESH_BRANCH
+        tip = remote.fetch_tip(repo, branch)
+        if tip and made_from(repo, tip) and not remote.is_ancestor(repo, tip, target.head):
+            return holding(tip, branch)
+    if target.refreshes_default:
+        return holding(target.head, default)
+    on_default = target.pull and target.pull.base.ref == default
+    return holding(target.base if on_default else remote.fetch_tip(repo, default), default)
+
+
+@dataclass(frozen=True)
+class _Artifacts:
+    host: Host
+    target: Target
+    scratch: Path
+
+    def of_default_branch(self) -> Baseline | None:
+        if not (run := self.host.run):
+            return None
+        settings = self.host.publishing
+        workflow = Path(settings.baseline_workflow or run.workflow).name
+        origin = provenance.from_default_branch(settings.name, self.target.repo.default_branch, workflow)
+        return self._restore(origin, self.target.base or self.target.before or self.target.head, cache=True)
+
+    def of_pull_request(self) -> Baseline | None:
+        """Only a model's text is worth carrying from one push to the next."""
+        host, pull = self.host, self.target.pull
+        if not host.run or not pull or not host.model.enabled or pull.is_fork_of(host.github.repository):
+            return None
+        default = self.target.repo.default_branch
+        return self._restore(provenance.from_pull_request(host.publishing.name, pull, default, host.run.workflow), "")
+
+    def _restore(self, origin: provenance.Origin, prefer: str, cache: bool = False) -> Baseline | None:
+        github, workspace, folder = self.host.github, self.host.workspace, self.scratch / origin.name
+        try:
+            for artifact, run in provenance.trusted(github, origin, prefer):
+                try:
+                    names = unpack(provenance.download(github, artifact), folder, cache)
+                except BadArtifact as error:
+                    workspace.progress.note(f"{error.cause}, so the baseline of run {run.id} was ignored.")
+                    return None
+                if CACHE_FILE in names:
+                    workspace.cache.adopt(folder / CACHE_FILE)
+                return Baseline(folder, f"the artifact {artifact.name} of run {run.id}", run.head_sha)
+        except GitHubError as error:
+            if error.status != 404:  # 404: the server has no artifacts.
+                workspace.progress.warn(f"No baseline could be read. {error}")
+        return None

@@ -1,0 +1,201 @@
+"""Which publishers an event calls for, in what order. One that fails never stops the others."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from code_context import pipeline
+from code_context.errors import CodeContextError
+from code_context.events.host import Host, Outcome
+from code_context.events.resolve import Target
+from code_context.github.client import GitHubError, PermissionMissing
+from code_context.github.model import PullRequest
+from code_context.impact.model import Impact
+from code_context.output import OutputFolder
+from code_context.publish import archive
+from code_context.publish.branch import Refresh
+from code_context.publish.check_run import CheckRun, annotations, publish_check
+from code_context.publish.comment import keep_comment
+from code_context.publish.provenance import artifact_name
+from code_context.publish.review import publish_review
+from code_context.report import markdown
+from code_context.report.comment import Links
+from code_context.report.refresh import render_refresh
+from code_context.settings.publish import REFRESH_BRANCH
+
+BASELINE_DAYS = 90
+OTHER_DAYS = 7
+_NO_SERVICE = (
+    "There is no artifact service here (GitHub Enterprise Server lacks version 4), so nothing was uploaded. "
+    "Give the `output_dir` output to actions/upload-artifact."
+)
+_READ_ONLY = "this run's token is read-only. To comment on forks, run on pull_request_target or workflow_run."
+
+
+def output_files(analysis: pipeline.Analysis) -> dict[str, bytes]:
+    """By name, never by listing the folder: whatever else lies there is not ours to publish."""
+    folder = OutputFolder(analysis.output_dir)
+    results = {name: content for name in pipeline.RESULT_FILES if (content := folder.read(name)) is not None}
+    return results | {name: text.encode(errors="replace") for name, text in analysis.pages.items()}
+
+
+class Delivery:
+    def __init__(self, host: Host, target: Target) -> None:
+        self.host = host
+        self.target = target
+        self.settings = host.publishing
+        self.progress = host.workspace.progress
+        self.outcome = Outcome(status="completed", head=target.head)
+
+    def publish(self, analysis: pipeline.Analysis) -> Outcome:
+        outcome, target = self.outcome, self.target
+        outcome.status, outcome.analysis, outcome.tokens = analysis.status, analysis, analysis.usage.tokens
+        outcome.is_baseline = target.refreshes_default
+        repository_url = f"{self.host.server_url}/{self.host.github.repository}"
+        self._render(analysis, Links(repository_url))  # The artifact holds the comment, and the comment links to it.
+        self._keep_bundles(analysis)
+        if outcome.artifact_url:
+            self._render(analysis, Links(repository_url, outcome.artifact_url))
+        if target.pull and analysis.impact:
+            self._tell_reviewers(target.pull, analysis.impact)
+        if analysis.impact or not self.host.run:
+            with self._publisher("check run", optional=True):
+                publish_check(self.host.github, self._check(analysis), replace=not self.host.run)
+        return outcome
+
+    def answer(self, reply: pipeline.Reply) -> Outcome:
+        asked, outcome = self.target.asked, self.outcome
+        assert asked
+        text = reply.text or ("" if reply.warnings else "No answer could be verified against the code.")
+        notes = (f"*{markdown.text(note)}*" for note in (*reply.warnings, self.host.notice) if note)
+        footer = f"<sub>Citations were checked against {self.target.head}.</sub>" if reply.text else ""
+        outcome.summary = markdown.blocks(f"> {markdown.text(asked.command.argument)}", text, *notes, footer)
+        outcome.status, outcome.tokens = "completed" if reply.text else "partial", reply.usage.tokens
+        with self._publisher("answer"):
+            name = f"{self.settings.name} answer {asked.comment_id}"
+            comment = keep_comment(self.host.github, asked.number, name, outcome.summary)
+            outcome.comment_url = comment.html_url if comment else ""
+        return outcome
+
+    @contextmanager
+    def _publisher(self, name: str, optional: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except CodeContextError as error:
+            refused = isinstance(error, PermissionMissing)
+            if refused and self.target.outside and self.target.merged:
+                self.progress.note(f"No {name} was published: {_READ_ONLY}")
+            elif optional and isinstance(error, GitHubError) and error.status in (403, 404):
+                self.progress.note(f"No {name} was published. {error}")
+            else:
+                self.progress.warn(f"The {name} was not published. {error}")
+                self.outcome.failures.append(name)
+                if self.outcome.status == "completed":
+                    self.outcome.status = "partial"
+
+    def _render(self, analysis: pipeline.Analysis, links: Links) -> None:
+        if analysis.impact:
+            text = pipeline.write_comment(analysis, links)
+        else:
+            text = render_refresh(analysis.summary, analysis.bundles, analysis.usage, links.artifact_url)
+        notice = self.host.notice and f"*{markdown.text(self.host.notice)}*"
+        self.outcome.summary = markdown.blocks(text.rstrip(), notice)
+
+    def _keep_bundles(self, analysis: pipeline.Analysis) -> None:
+        if self.settings.commits and self.target.refreshes_default:
+            with self._publisher("commit"):
+                return self._commit(analysis)
+        if self.settings.publish != "none":
+            with self._publisher("artifact"):
+                self._upload(analysis)
+        return None
+
+    def _commit(self, analysis: pipeline.Analysis) -> None:
+        default, branch = self.target.repo.default_branch, self.settings.branch
+        refresh = Refresh(self.host.workspace.repo, self.host.github, default, self.target.head, analysis.pages)
+        if self.settings.publish == "commit":
+            pushed = refresh.commit_to(branch or default)
+        else:
+            pushed = refresh.propose_on(branch or REFRESH_BRANCH)
+        self.outcome.commit = pushed.commit
+        self.progress.note(pushed.note)
+
+    def _upload(self, analysis: pipeline.Analysis) -> None:
+        run, target = self.host.run, self.target
+        if not run:
+            return
+        if not run.artifacts:
+            self.progress.note(_NO_SERVICE)
+            return
+        files, name, days = output_files(analysis), self.settings.name, OTHER_DAYS
+        if target.refreshes_default:
+            files, days = files | self._cache(), BASELINE_DAYS
+        else:
+            name = artifact_name(name, target.pull.number) if target.pull else f"{name}-{target.head[:12]}"
+        identifier = run.artifacts.upload(name, archive.pack(files), self.settings.retention_days or days)
+        self.outcome.artifact_url = f"{run.url}/artifacts/{identifier}"
+
+    def _cache(self) -> dict[str, bytes]:
+        with TemporaryDirectory() as scratch:
+            exported = Path(scratch, archive.CACHE_FILE)
+            self.host.workspace.cache.export(exported)
+            fits = exported.stat().st_size <= archive.MAX_CACHE_BYTES
+            return {archive.CACHE_FILE: exported.read_bytes()} if fits else {}
+
+    def _tell_reviewers(self, pull: PullRequest, impact: Impact) -> None:
+        github, settings = self.host.github, self.settings
+        reviews = settings.review and bool(impact.broken)
+        if (settings.comment == "never" and not reviews) or self._overtaken(pull):
+            return
+        if settings.comment != "never":
+            with self._publisher("comment"):
+                # With no findings, an earlier comment is still corrected: it must not report what has been fixed.
+                create = settings.comment == "always" or bool(self.target.asked) or _has_findings(impact)
+                comment = keep_comment(github, pull.number, settings.name, self.outcome.summary, create)
+                self.outcome.comment_url = comment.html_url if comment else ""
+        if reviews:
+            with self._publisher("review"):
+                links = Links(f"{self.host.server_url}/{github.repository}")
+                publish_review(github, self.host.workspace, pull.number, impact, links)
+
+    def _overtaken(self, pull: PullRequest) -> bool:
+        """Asked just before writing, since the analysis may have taken many minutes."""
+        try:
+            now = self.host.github.get(f"pulls/{pull.number}", PullRequest)
+        except GitHubError as error:
+            if error.status in (403, 404):
+                return False
+            with self._publisher("comment"):
+                raise
+            return True
+        if now.state == "open" and now.head.sha == pull.head.sha:
+            return False
+        what = "has a newer head" if now.state == "open" else "is closed"
+        self.progress.note(f"Pull request {pull.number} {what}, so its comment was left alone.")
+        return True
+
+    def _check(self, analysis: pipeline.Analysis) -> CheckRun:
+        impact, pull = analysis.impact, self.target.pull
+        broken = len(impact.broken) if impact else 0
+        if broken:
+            title = markdown.count(broken, "broken use")
+        else:
+            title = f"{markdown.count(len(impact.communities), 'area')} changed" if impact else "Context refreshed"
+        texts = [bundle.text for bundle in analysis.bundles]
+        return CheckRun(
+            name=self.settings.name,
+            head=self.target.head,
+            number=pull.number if pull else None,
+            title=title,
+            summary=self.outcome.summary,
+            conclusion="neutral" if broken or analysis.status != "completed" else "success",
+            pages=() if self.host.run else texts if impact else [analysis.context, *texts],
+            annotations=annotations(impact) if impact else (),
+        )
+
+
+def _has_findings(impact: Impact) -> bool:
+    forgotten = any(companion.warn for companion in impact.companions)
+    scanned = any(note.kind == "finding" for note in impact.care)
+    return bool(impact.broken or impact.api or impact.drift or forgotten or scanned)

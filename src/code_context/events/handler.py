@@ -1,0 +1,94 @@
+"""The one path from a job to its published result, for the Action and for the App."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import structs
+
+from code_context import pipeline
+from code_context.bundles.model import Usage
+from code_context.events.baseline import restore_baseline
+from code_context.events.delivery import Delivery
+from code_context.events.host import Host, Outcome
+from code_context.events.jobs import Command, Ignored, Job
+from code_context.events.resolve import Target, resolve
+from code_context.git import remote
+from code_context.github.client import GitHubError
+from code_context.progress import Progress
+from code_context.publish.branch import source_commit
+from code_context.report import markdown
+
+_NO_MODEL = "No model ran on this outside contribution. Someone with write access can start one with /context."
+
+
+def handle(job: Job, host: Host) -> Outcome:
+    target = resolve(job, host)
+    return skip(target.reason, host.workspace.progress) if isinstance(target, Ignored) else carry_out(target, host)
+
+
+def carry_out(target: Target, host: Host) -> Outcome:
+    """A failed analysis raises. A failed publisher is warned of and listed, and the others go on."""
+    workspace = host.workspace
+    command = target.asked.command if target.asked else Command("rerun")
+    if target.asked:
+        with suppress(GitHubError):  # Only a sign that the command was heard.
+            host.github.send(
+                "POST", f"issues/comments/{target.asked.comment_id}/reactions", {"content": "eyes"}, object
+            )
+    elif target.outside and host.model.enabled:
+        host = replace(host, model=structs.replace(host.model, provider="none"), notice=_NO_MODEL)
+        workspace.progress.note(_NO_MODEL)
+    delivery = Delivery(host, target)
+    if command.verb == "ask" and not host.model.enabled:
+        return delivery.answer(pipeline.Reply("", 0, Usage(), ["A question needs a model, and none is on."]))
+    with TemporaryDirectory(prefix="code-context-") as scratch:
+        baseline = _prepare(target, host, Path(scratch))
+        head = target.head if target.base else source_commit(workspace.repo, target.head)
+        if host.publishing.commits and target.before and _only_our_files(target, head, host):
+            return skip("The push changed only the committed bundles.", workspace.progress)
+        request = pipeline.Request(
+            base=target.base,
+            head=head,
+            merged=target.merged,
+            focus=(*host.focus, command.argument) if command.verb == "focus" else host.focus,
+            full=host.full or command.verb == "full",
+            output_dir=host.output_dir,
+            baseline=baseline,
+            public=not target.repo.private,
+        )
+        if command.verb == "ask":
+            return delivery.answer(pipeline.ask(workspace, request, command.argument, host.model))
+        return delivery.publish(pipeline.analyze(workspace, request, host.model))
+
+
+def skip(reason: str, progress: Progress) -> Outcome:
+    progress.note(reason)
+    return Outcome(status="skipped", summary=markdown.text(reason))
+
+
+def _prepare(target: Target, host: Host, scratch: Path) -> Path | str:
+    progress = host.workspace.progress
+    with progress.stage("Fetching the history and the baseline"), ThreadPoolExecutor(1) as pool:
+        history = pool.submit(_fetch_history, target, host)
+        baseline = restore_baseline(host, target, scratch, history.result)
+        _fetch_history(target, host)  # Fetching a baseline's commit may have cut a shallow clone's history again.
+    progress.note(f"Starting from {baseline.origin}.")
+    return baseline.source
+
+
+def _fetch_history(target: Target, host: Host) -> None:
+    # The base comes last: each fetch sets the depth anew, and the history that we report on is the base's.
+    for commit in filter(None, (target.merged,) if target.merged else (target.head, target.base)):
+        # Only a model's tools, such as blame, read old versions of files.
+        remote.deepen(host.workspace.repo, commit, host.workspace.settings.history_depth, contents=host.model.enabled)
+
+
+def _only_our_files(target: Target, source: str, host: Host) -> bool:
+    repo = host.workspace.repo
+    before = target.before and repo.find_commit(target.before)
+    if source == target.head or not before or not remote.is_ancestor(repo, before, target.head):
+        return False
+    return source_commit(repo, before) == source and bool(repo.run("diff-tree", before, target.head))

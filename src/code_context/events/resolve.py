@@ -1,0 +1,111 @@
+"""From a job to the commits that it is about, fetched as objects. Nothing is ever checked out."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from msgspec import Struct, structs
+
+from code_context.errors import CodeContextError
+from code_context.events.host import Host
+from code_context.events.jobs import CommandJob, FollowUpJob, Ignored, Job, MergeGroupJob, PullRequestJob, RefreshJob
+from code_context.git import remote
+from code_context.git.repository import Repository
+from code_context.github.client import GitHub, GitHubError
+from code_context.github.model import PullRequest, Repo
+
+_READ_PULLS = "pull-requests: read"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    repo: Repo
+    head: str
+    base: str | None = None  # None: there is no change, only a commit to describe.
+    merged: str | None = None
+    pull: PullRequest | None = None
+    outside: bool = False  # From a fork or from Dependabot: such a run has no secrets, and may be unable to write.
+    asked: CommandJob | None = None
+    refreshes_default: bool = False
+    before: str | None = None  # Where the ref was before a push.
+
+
+class _Permission(Struct):
+    permission: str = ""
+
+
+def resolve(job: Job, host: Host) -> Target | Ignored:
+    if isinstance(job, Ignored):
+        return job
+    github, git = host.github, host.workspace.repo
+    if isinstance(job, CommandJob) and not _may_write(github, job.author):
+        return Ignored(f"{job.author} has no write access, so the command was ignored.")
+    repo = _described(job.repo, host)
+    if isinstance(job, RefreshJob):
+        return _refresh(job, repo, git)
+    if isinstance(job, MergeGroupJob):
+        return Target(repo=repo, base=_require(git, job.base), head=_require(git, job.head))
+    pull = _find_pull(job, github)
+    if not pull:
+        return Ignored("No open pull request has that workflow run's commit as its head.")
+    if pull.state != "open":
+        return Ignored(f"Pull request {pull.number} is closed.")
+    outside = pull.is_fork_of(github.repository) or bool(pull.user and pull.user.login == "dependabot[bot]")
+    asked = job if isinstance(job, CommandJob) else None
+    target = Target(repo=repo, head=pull.head.sha, pull=pull, outside=outside, asked=asked)
+    if isinstance(job, PullRequestJob) and job.merged and remote.fetch_commit(git, job.merged):
+        parents = remote.recorded_parents(git, job.merged)
+        # The first parent is the base that was really merged; the payload's can be older.
+        if parents[1:] == [pull.head.sha]:
+            return replace(target, base=parents[0], merged=job.merged)
+    _require(git, pull.head.sha, f"refs/pull/{pull.number}/head")
+    return replace(target, base=remote.fetch_tip(git, pull.base.ref) or _require(git, pull.base.sha))
+
+
+def _may_write(github: GitHub, login: str) -> bool:
+    """The payload's `author_association` calls every member of the organisation a member, whatever they may do."""
+    try:
+        granted = github.get(f"collaborators/{quote(login, safe='')}/permission", _Permission)
+    except GitHubError as error:
+        if error.status not in (403, 404):
+            raise
+        return False
+    return granted.permission in ("admin", "maintain", "write")
+
+
+def _described(repo: Repo, host: Host) -> Repo:
+    if not repo.default_branch:
+        with suppress(GitHubError):
+            repo = host.github.get("", Repo)
+    if not repo.default_branch:
+        repo = structs.replace(repo, default_branch=remote.default_branch(host.workspace.repo))
+    return repo
+
+
+def _refresh(job: RefreshJob, repo: Repo, git: Repository) -> Target | Ignored:
+    default_ref = f"refs/heads/{repo.default_branch}"
+    ref = job.ref or default_ref
+    head = remote.fetch_commit(git, job.head) if job.head else remote.fetch_ref(git, ref)
+    if not head:
+        return Ignored(f"{job.head or ref} is no longer in the repository.")
+    return Target(repo=repo, head=head, refreshes_default=ref == default_ref, before=job.before)
+
+
+def _find_pull(job: PullRequestJob | CommandJob | FollowUpJob, github: GitHub) -> PullRequest | None:
+    if isinstance(job, PullRequestJob) and job.pull:
+        return job.pull
+    if not isinstance(job, FollowUpJob):
+        return github.get(f"pulls/{job.number}", PullRequest, needs=_READ_PULLS)
+    # The event's own list is empty for a fork, and can name pull requests of other repositories.
+    pulls = github.every("pulls", list[PullRequest], {"state": "open", "head": job.label}, _READ_PULLS)
+    return next((pull for pull in pulls if pull.head.sha == job.head), None)
+
+
+def _require(git: Repository, commit: str, ref: str = "") -> str:
+    """A server that serves no commit by its id may still serve it by `ref`."""
+    if not remote.fetch_commit(git, commit) and ref:
+        remote.fetch_ref(git, ref)
+    if found := git.find_commit(commit):
+        return found
+    cause = f"The commit {commit[:12]} is not on origin"
+    raise CodeContextError(cause, "If a force-push replaced it, the run for the new commit does this work.")

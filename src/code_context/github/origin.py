@@ -1,0 +1,34 @@
+"""A client for the repository that a checkout was cloned from, with the user's own token."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+
+from code_context.errors import UsageError
+from code_context.github.client import GitHub
+
+_REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]+@)?(?P<host>[\w.-]+)(?::\d+)?[:/](?P<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?")
+
+
+def connect(origin_url: str, variables: Mapping[str, str]) -> GitHub:
+    origin = _REMOTE.fullmatch(origin_url)
+    repository = variables.get("GITHUB_REPOSITORY") or (origin and origin["name"])
+    if not repository:
+        raise UsageError("The remote `origin` is not a GitHub repository", "Set GITHUB_REPOSITORY to owner/name.")
+    # The token goes where the user says. A clone's `origin` may be anyone's server.
+    api_url = variables.get("GITHUB_API_URL")
+    if not api_url and origin and origin["host"].lower() not in ("github.com", "www.github.com", "ssh.github.com"):
+        remedy = f"If it is GitHub Enterprise, set GITHUB_API_URL, such as https://{origin['host']}/api/v3."
+        raise UsageError(f"The remote `origin` is on {origin['host']}, not github.com", remedy)
+    token = variables.get("GH_TOKEN") or variables.get("GITHUB_TOKEN") or ("" if api_url else _signed_in_token())
+    if not token:
+        remedy = "Set GH_TOKEN to one that may read Actions, or run `gh auth login`."
+        raise UsageError("Downloading an artifact needs a GitHub token", remedy)
+    return GitHub(api_url or "https://api.github.com", token.strip(), repository)
+
+
+def _signed_in_token() -> str:
+    if not shutil.which("gh"):
+        return ""
+    return subprocess.run(["gh", "auth", "token", "--hostname", "github.com"], capture_output=True, text=True).stdout

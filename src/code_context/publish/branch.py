@@ -1,0 +1,132 @@
+"""The pages as a commit, on a branch or in one refresh pull request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from code_context.errors import CodeContextError, UsageError
+from code_context.git import remote
+from code_context.git.commits import commit_files
+from code_context.git.repository import Repository, decode
+from code_context.github.client import GitHub, GitHubError
+from code_context.github.identity import WORKFLOW_LOGIN
+from code_context.github.model import Created, PullRequest
+from code_context.output import DEFAULT_FOLDER
+from code_context.publish.archive import is_page
+from code_context.publish.comment import NEEDS
+
+SUBJECT = "Refresh the code context"
+_TRAILER = "Code-Context-Source"
+_ATTEMPTS = 4
+
+
+class Pushed(NamedTuple):
+    note: str
+    commit: str = ""
+
+
+def source_commit(repo: Repository, commit: str) -> str:
+    """The newest commit that changed more than our own folder. Ours add nothing to study, and must not start a loop."""
+    return repo.text("rev-list", "-1", "--first-parent", commit, "--", f":(top,exclude){DEFAULT_FOLDER}") or commit
+
+
+def made_from(repo: Repository, commit: str) -> str | None:
+    """The commit that one of ours describes. None for a person's, even one that they amended from ours."""
+    shown = repo.text("log", "-1", "--no-show-signature", f"--format=%cn%n%(trailers:key={_TRAILER},valueonly)", commit)
+    committer, _, source = shown.partition("\n")
+    return source.strip() if committer.endswith("[bot]") and source.strip() else None
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """The pages that describe `head`, which is or was the tip of the default branch."""
+
+    repo: Repository
+    github: GitHub
+    default_branch: str
+    head: str
+    pages: Mapping[str, str]
+
+    def commit_to(self, branch: str) -> Pushed:
+        """Adds one commit to whatever the branch holds."""
+        for _ in range(_ATTEMPTS):
+            newest = self._default_tip()
+            tip = newest if branch == self.default_branch else remote.fetch_tip(self.repo, branch)
+            if not newest or (tip and self._superseded(tip, branch)):
+                return Pushed(f"Nothing was committed: {branch} has moved on to newer work.")
+            if not (commit := self._commit(tip or self.head)):
+                return Pushed(f"Nothing was committed: {branch} is up to date.")
+            if remote.push(self.repo, commit, branch, tip):
+                return Pushed(f"Committed the bundles to {branch}.", commit)
+        raise _kept_moving(branch)
+
+    def propose_on(self, branch: str) -> Pushed:
+        """Keeps the branch at one commit on top of the default branch, with a pull request open for it."""
+        if branch == self.default_branch:
+            raise UsageError("A refresh pull request cannot start from the default branch", "Change or unset `branch`.")
+        for _ in range(_ATTEMPTS):
+            newest, tip = self._default_tip(), remote.fetch_tip(self.repo, branch)
+            if not newest or (tip and self._superseded(tip, branch)):
+                return Pushed(f"Nothing was committed: {branch} has moved on to newer work.")
+            if not (commit := self._commit(newest)):
+                return Pushed(f"Nothing was committed: {self.default_branch} is up to date.")
+            if tip and not remote.is_ancestor(self.repo, tip, newest):
+                if not made_from(self.repo, tip):
+                    remedy = "Merge or delete that branch, and the next refresh starts a new one."
+                    raise CodeContextError(f"{branch} holds a commit that is not ours, so it was left alone", remedy)
+                if not self._commit(tip):
+                    return Pushed(f"The refresh pull request is up to date: {self._open_pull(branch)}")
+            if remote.push(self.repo, commit, branch, tip):
+                return Pushed(f"The refresh pull request holds the new bundles: {self._open_pull(branch)}", commit)
+        raise _kept_moving(branch)
+
+    def _default_tip(self) -> str | None:
+        """None if a force-push has dropped the commit that we describe."""
+        tip = remote.fetch_tip(self.repo, self.default_branch)
+        return tip if tip and remote.is_ancestor(self.repo, self.head, tip) else None
+
+    def _superseded(self, tip: str, branch: str) -> bool:
+        """Whether, since our commit, a run for a later one or a person has written the pages."""
+        pages = (f"{DEFAULT_FOLDER}/{name}" for name in ("CONTEXT.md", "manifest.json", "bundles/BUNDLE.*.md"))
+        last = self.repo.text("rev-list", "-1", tip, f"^{self.head}", "--", *pages)
+        if not last:
+            return False
+        if source := made_from(self.repo, last):
+            return source != self.head and remote.is_ancestor(self.repo, self.head, source)
+        return branch == self.default_branch
+
+    def _commit(self, parent: str) -> str | None:
+        tracked = decode(
+            self.repo.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", parent, DEFAULT_FOLDER)
+        ).split("\0")
+        if blocking := {DEFAULT_FOLDER, f"{DEFAULT_FOLDER}/bundles"}.intersection(tracked):
+            raise CodeContextError(f"{min(blocking)} is committed as a file or a link", "Remove it, or rename it.")
+        stale: dict[str, bytes | None] = {
+            path: None for path in tracked if is_page(path.removeprefix(f"{DEFAULT_FOLDER}/"))
+        }
+        files = stale | {f"{DEFAULT_FOLDER}/{name}": text.encode(errors="replace") for name, text in self.pages.items()}
+        login = self.github.login if self.github.login.endswith("[bot]") else WORKFLOW_LOGIN
+        message = f"{SUBJECT}\n\n{_TRAILER}: {self.head}\n"
+        return commit_files(self.repo, parent, files, f"{login} <{login}@users.noreply.github.com>", message)
+
+    def _open_pull(self, branch: str) -> str:
+        query = {"head": f"{self.github.repository.partition('/')[0]}:{branch}", "state": "open"}
+
+        def find() -> Created | None:
+            pulls = self.github.get("pulls", list[PullRequest], query, NEEDS)
+            ours = (pull for pull in pulls if pull.head.ref == branch and not pull.is_fork_of(self.github.repository))
+            return next((Created(pull.number, pull.html_url) for pull in ours), None)
+
+        text = f"Brings `{DEFAULT_FOLDER}/` up to date with the code. Each refresh replaces this branch's commit."
+        body = {"title": SUBJECT, "head": branch, "base": self.default_branch, "body": text}
+        try:
+            return (find() or self.github.create("pulls", body, Created, find, NEEDS)).html_url or branch
+        except GitHubError as error:
+            if "not permitted" not in error.cause:
+                raise
+            remedy = "Allow Actions to create pull requests, under Settings, Actions, General."
+            raise CodeContextError(f"{branch} was pushed, but its pull request may not be opened", remedy) from None
+
+
+def _kept_moving(branch: str) -> CodeContextError:
+    return CodeContextError(f"{branch} moved during each of {_ATTEMPTS} attempts to push", "Run again.")

@@ -1,0 +1,86 @@
+"""The way back: a trusted artifact into a checkout's output folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from code_context.bundles.manifest import Manifest, parse_manifest
+from code_context.errors import CodeContextError
+from code_context.git.remote import is_ancestor
+from code_context.git.repository import Repository
+from code_context.git.worktree import working_commit
+from code_context.github.client import GitHub, PermissionMissing
+from code_context.github.model import PullRequest, Repo
+from code_context.output import OutputFolder
+from code_context.publish import provenance
+from code_context.publish.archive import BadArtifact, is_page, unpack
+from code_context.report.markdown import count, series
+from code_context.settings.publish import PublishSettings
+
+
+@dataclass(frozen=True)
+class Pulled:
+    manifest: Manifest
+    commit: str
+    day: str
+
+    @property
+    def bundles(self) -> int:
+        return len(self.manifest.bundles)
+
+
+def pull_bundles(
+    github: GitHub, folder: OutputFolder, settings: PublishSettings, number: int | None, allow_fork: bool
+) -> Pulled:
+    """The folder changes only after the whole artifact has been checked."""
+    try:
+        origin = _origin(github, settings, number, allow_fork)
+        found = next(provenance.trusted(github, origin), None)
+        if not found:
+            remedy = "Run the workflow with `publish: artifact`, or make the bundles here with `code-context analyze`."
+            raise CodeContextError(f"{github.repository} has no trusted artifact named {origin.name}", remedy)
+        artifact, run = found
+        content = provenance.download(github, artifact)
+    except PermissionMissing as error:
+        raise CodeContextError(error.cause, "Use a token that has it.") from None
+    with TemporaryDirectory() as scratch:
+        files = {name: Path(scratch, name).read_bytes() for name in unpack(content, Path(scratch))}
+    if not (manifest := parse_manifest(files["manifest.json"])):
+        raise BadArtifact("has a manifest that is damaged, or from another release")
+    for name, text in files.items():
+        folder.write(name, text)
+    for name in folder.names("bundles"):
+        if is_page(name) and name not in files:
+            folder.remove(name)
+    return Pulled(manifest, run.head_sha, (artifact.created_at or "")[:10])
+
+
+def _origin(github: GitHub, settings: PublishSettings, number: int | None, allow_fork: bool) -> provenance.Origin:
+    default, workflow = github.get("", Repo).default_branch, Path(settings.baseline_workflow).name
+    if number is None:
+        return provenance.from_default_branch(settings.name, default, workflow)
+    pull = github.get(f"pulls/{number}", PullRequest, needs="pull-requests: read")
+    if pull.is_fork_of(github.repository) and not allow_fork:
+        cause = f"Pull request {number} is from a fork, whose author controls what its bundles say"
+        raise CodeContextError(cause, "Add --allow-fork to download them anyway.")
+    return provenance.from_pull_request(settings.name, pull, default, workflow, allow_fork)
+
+
+def describe_age(repo: Repository, pulled: Pulled) -> str:
+    made = f"They were made from {pulled.commit[:12]}{pulled.day and f' on {pulled.day}'}"
+    if not repo.find_commit(pulled.commit):
+        distance = "a commit that this clone lacks"
+    elif not is_ancestor(repo, pulled.commit, "HEAD"):
+        distance = "which is not in HEAD's history"
+    elif behind := int(repo.text("rev-list", "--count", f"{pulled.commit}..HEAD")):
+        distance = f"{count(behind, 'commit')} behind HEAD"
+    else:
+        distance = "which is HEAD"
+    here = {entry.path: entry.blob for entry in repo.tree(working_commit(repo))}
+    bundles = pulled.manifest.bundles
+    stale = [area for area, bundle in bundles.items() if any(here.get(p) != blob for p, blob in bundle.blobs.items())]
+    if not stale:
+        return f"{made}, {distance}. Every bundle is up to date."
+    return (
+        f"{made}, {distance}. Stale, as their files differ here: {len(stale)} of {len(bundles)} ({series(stale, 8)})."
+    )

@@ -1,0 +1,31 @@
+"""What a refresh tells in a step summary or a check run. It has no change to report on, only the bundles."""
+
+from collections.abc import Sequence
+
+from code_context.bundles.model import Bundle, Usage
+from code_context.report import markdown
+
+_ORIGINS = {"index": "the index", "model": "a model", "reused": "a model, reused"}
+_MAX_ROWS = 200
+
+
+def render_refresh(summary: str, bundles: Sequence[Bundle], usage: Usage, artifact_url: str) -> str:
+    rows = (
+        (
+            markdown.text(bundle.name),
+            _ORIGINS[bundle.origin],
+            f"{bundle.score.total:.1f}",
+            f"{bundle.score.citations.verified} of {bundle.score.citations.total}",
+        )
+        for bundle in bundles[:_MAX_ROWS]
+    )
+    footer = (
+        artifact_url and markdown.link("Bundles (artifact)", artifact_url),
+        markdown.count(usage.tokens, "token") if usage.calls else "No model calls",
+    )
+    return markdown.blocks(
+        f"### Code context: {markdown.count(len(bundles), 'area')}",
+        summary,
+        markdown.table(("Area", "Written by", "Score", "Citations verified"), rows) if bundles else "",
+        " · ".join(filter(None, footer)),
+    )
