@@ -37,7 +37,6 @@ class TreeEntry(Struct, frozen=True, gc=False):
     path: str
     mode: str
     blob: str
-    size: int  # -1 for a submodule, or a blob that this clone lacks.
 
 
 def decode(raw: bytes) -> str:
@@ -129,17 +128,24 @@ class Repository:
         return frozenset(listing.read_text().split()) if listing.exists() else frozenset()
 
     def tree(self, commit: str) -> list[TreeEntry]:
-        """Every tracked file. A partial clone first fetches the blobs of this one commit, in one request."""
-        if any((self.git_dir / "objects" / "pack").glob("*.promisor")):
-            self._fetch_blobs(commit)
+        """Every tracked file."""
         entries = []
-        for record in decode(self.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit)).split("\0")[:-1]:
+        for record in decode(self.run("ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
             details, path = record.split("\t", 1)
-            mode, _, blob, size = details.split()
-            entries.append(TreeEntry(path, mode, blob, int(size) if size.isdigit() else -1))
+            mode, _, blob = details.split()
+            entries.append(TreeEntry(path, mode, blob))
         return entries
 
-    def _fetch_blobs(self, commit: str) -> None:
+    def sizes(self, ids: Sequence[str]) -> list[int]:
+        """In bytes; -1 for an object that the clone lacks."""
+        request = "".join(f"{blob}\n" for blob in ids).encode()
+        listed = self.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=request) if ids else b""
+        return [int(line) if line.isdigit() else -1 for line in listed.splitlines()]
+
+    def fetch_blobs(self, commit: str) -> None:
+        """In a partial clone, fetch what this one commit lacks, in one request."""
+        if not any((self.git_dir / "objects" / "pack").glob("*.promisor")):
+            return
         listed = self.run("rev-list", "--objects", "--no-object-names", "--missing=print", f"{commit}^{{tree}}")
         missing = [line[1:] for line in listed.splitlines() if line.startswith(b"?")]
         if missing:

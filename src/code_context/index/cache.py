@@ -26,7 +26,7 @@ def code_version() -> str:
     """Changes with the code that computes entries, so that no release reads what another one wrote."""
     package = Path(__file__).parent.parent
     checksum = 0
-    for folder in ("index", "languages", "ecosystems"):
+    for folder in ("index", "languages", "ecosystems", "bundles", "report"):
         for path in sorted((package / folder).rglob("*.*")):
             if path.suffix != ".pyc":
                 checksum = zlib.crc32(path.read_bytes(), checksum)
@@ -111,6 +111,10 @@ class Cache:
 
     def put(self, key: str, value: object) -> None:
         self.put_many({key: msgspec.msgpack.encode(value)})
+
+    def delete(self, keys: Iterable[str]) -> None:
+        rows = [(self._prefix + key,) for key in keys]
+        self._transact(lambda database: database.executemany("DELETE FROM entries WHERE key = ?", rows), None)
 
     def remember(self, key: str, shape: type[T], compute: Callable[[], T]) -> T:
         """`key` must name every input of `compute`."""

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from code_context.git.repository import Repository
 from code_context.index.cache import Cache
+from code_context.index.store import Store
 from code_context.progress import Progress
 from code_context.settings.index import IndexSettings
 
@@ -21,3 +22,7 @@ class Workspace:
         # Under the git directory, where a commit cannot plant one.
         folder = self.repo.git_dir / "code-context" if self.use_cache else None
         return Cache(folder, self.settings.cache_megabytes * 1_000_000)
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.repo, self.cache, self.settings)

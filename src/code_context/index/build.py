@@ -1,0 +1,37 @@
+"""Builds a commit's graph from the nearest one at hand, at the price of what differs."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from code_context.index.graph import Graph
+from code_context.index.snapshot import Snapshot
+from code_context.index.store import Store
+from code_context.index.workspace import Workspace
+
+_RECENT = "snapshots"
+_KEPT_SNAPSHOTS = 4
+
+
+def build_graph(workspace: Workspace, commit: str, exclude: Sequence[str] = ()) -> Graph:
+    """`exclude` holds gitignore-style globs of files to leave unparsed."""
+    store, settings = workspace.store, workspace.settings
+    inputs = repr((commit, tuple(exclude), settings.max_file_bytes, settings.max_files, settings.parse_seconds))
+    key = f"snapshot/{blake2b(inputs.encode(), digest_size=16).hexdigest()}"
+    snapshot = store.snapshots.get(key) or store.cache.get(key, Snapshot)
+    if snapshot is None:
+        from code_context.index.update import update  # A warm run needs neither the parsers nor the linker.
+
+        recent = store.cache.get(_RECENT, list[str]) or []
+        snapshot = update(workspace, commit, exclude, _nearest(store, recent))
+        store.cache.put(key, snapshot)
+        store.cache.put(_RECENT, [key, *recent[: _KEPT_SNAPSHOTS - 1]])
+        store.cache.delete(stale for stale in recent[_KEPT_SNAPSHOTS - 1 :] if stale != key)
+    others = [item for item in store.snapshots.items() if item[0] != key]
+    store.snapshots = dict([*others[-1:], (key, snapshot)])
+    return Graph(commit, snapshot, store)
+
+
+def _nearest(store: Store, recent: list[str]) -> Snapshot:
+    if store.snapshots:
+        return next(reversed(store.snapshots.values()))
+    return next(filter(None, (store.cache.get(key, Snapshot) for key in recent)), Snapshot({}, {}))

@@ -1,0 +1,128 @@
+"""The code graph of one commit. Symbols and edges stay encoded until someone asks for their file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from code_context.git.repository import LINK_MODE, SUBMODULE_MODE
+from code_context.index.model import Edge, FileLink, SourceFile, Symbol, Unresolved, path_of
+from code_context.index.snapshot import Links, Snapshot, holds, name_key
+from code_context.index.store import Store
+
+
+class Graph:
+    """Safe to read from several threads. Callers must not change what it returns."""
+
+    def __init__(self, commit: str, snapshot: Snapshot, store: Store) -> None:
+        self.commit = commit
+        self.files: Mapping[str, SourceFile] = snapshot.files  # Every tracked file but our own output, in git's order.
+        self._snapshot = snapshot
+        self._store = store
+        self._symbols: dict[str, dict[str, Symbol]] = {}
+        self._incoming: dict[str, dict[str, list[Edge]]] = {}
+        self._texts: dict[str, str | None] = {}
+
+    @cached_property
+    def code_paths(self) -> list[str]:
+        """The files that were parsed."""
+        return [path for path, file in self.files.items() if file.language]
+
+    @cached_property
+    def skipped(self) -> dict[str, str]:
+        return {path: file.skipped for path, file in self.files.items() if file.skipped}
+
+    def symbols(self, path: str) -> list[Symbol]:
+        """In source order, outer before inner."""
+        return list(self._symbols_by_id(path).values())
+
+    def symbol(self, symbol_id: str) -> Symbol | None:
+        return self._symbols_by_id(path_of(symbol_id)).get(symbol_id)
+
+    def all_symbols(self) -> Iterator[Symbol]:
+        return (symbol for path in self.code_paths for symbol in self.symbols(path))
+
+    def symbols_named(self, name: str) -> list[Symbol]:
+        key = name_key(name)
+        paths = (path for path, entry in self._snapshot.entries.items() if holds(entry.defined, key))
+        return [symbol for path in paths for symbol in self.symbols(path) if symbol.name == name]
+
+    def symbol_at(self, path: str, line: int) -> Symbol | None:
+        """The innermost symbol that spans the line."""
+        return next((s for s in reversed(self.symbols(path)) if s.first_line <= line <= s.end_line), None)
+
+    def edges_from(self, path: str) -> list[Edge]:
+        """Every resolved use in a file, by line."""
+        return self._links(path).edges
+
+    def edges_to(self, symbol_id: str) -> list[Edge]:
+        return self.edges_into(path_of(symbol_id)).get(symbol_id, [])
+
+    def edges_into(self, path: str) -> Mapping[str, list[Edge]]:
+        """Every use of a file's symbols, its own included, by target."""
+        if path not in self._incoming:
+            incoming, ids = defaultdict(list), self._symbols_by_id(path)
+            for user in (path, *self.users(path)):
+                for edge in self.edges_from(user):
+                    if edge.target in ids:
+                        incoming[edge.target].append(edge)
+            self._incoming[path] = dict(incoming)
+        return self._incoming[path]
+
+    def unresolved(self, path: str) -> list[Unresolved]:
+        return self._links(path).unresolved
+
+    def unresolved_named(self, name: str) -> list[Unresolved]:
+        key = name_key(name)
+        paths = (path for path, entry in self._snapshot.entries.items() if holds(entry.consulted, key))
+        return [use for path in paths for use in self.unresolved(path) if use.name == name]
+
+    def links(self, path: str) -> Mapping[str, FileLink]:
+        """The other files that this one uses. Needs no edges, so it is cheap over a whole repository."""
+        entry = self._snapshot.entries.get(path)
+        return entry.uses if entry else {}
+
+    def users(self, path: str) -> Mapping[str, FileLink]:
+        """The other files that use this one. As cheap as `links`."""
+        return self._users.get(path, {})
+
+    def packages(self, path: str) -> tuple[str, ...]:
+        """What the file imports from outside the repository, as written."""
+        entry = self._snapshot.entries.get(path)
+        return entry.packages if entry else ()
+
+    def relinked_since(self, other: "Graph") -> list[str]:
+        """The parsed files whose edges or unresolved uses differ from those in `other`."""
+        before = other._snapshot.entries
+        entries = self._snapshot.entries.items()
+        return [path for path, entry in entries if path not in before or before[path].links != entry.links]
+
+    def texts(self, paths: Iterable[str]) -> dict[str, str]:
+        """Text files, through one git process, with LF line ends. Links, binaries and huge files are left out."""
+        wanted = [path for path in paths if path in self.files]
+        new = [self.files[path] for path in dict.fromkeys(wanted) if path not in self._texts]
+        readable = [file for file in new if file.mode not in (LINK_MODE, SUBMODULE_MODE) and self._store.fits(file)]
+        for file, raw in zip(readable, self._store.repo.blobs(file.blob for file in readable), strict=True):
+            binary = raw is None or b"\0" in raw[:8000]
+            self._texts[file.path] = None if binary else str(raw or b"", "utf-8-sig", "replace").replace("\r\n", "\n")
+        return {path: text for path in wanted if (text := self._texts.get(path)) is not None}
+
+    def text(self, path: str) -> str | None:
+        """Split it on "\\n" only: `splitlines` also breaks at form feeds, which git does not count."""
+        return self.texts([path]).get(path)
+
+    @cached_property
+    def _users(self) -> dict[str, dict[str, FileLink]]:
+        users: dict[str, dict[str, FileLink]] = defaultdict(dict)
+        for path, entry in self._snapshot.entries.items():
+            for used, link in entry.uses.items():
+                users[used][path] = link
+        return dict(users)
+
+    def _symbols_by_id(self, path: str) -> dict[str, Symbol]:
+        if path not in self._symbols:
+            parsed = path in self._snapshot.entries
+            self._symbols[path] = self._store.symbols(self.files[path]) if parsed else {}
+        return self._symbols[path]
+
+    def _links(self, path: str) -> Links:
+        return self._store.links(self._snapshot, path) if path in self._snapshot.entries else Links([], [])

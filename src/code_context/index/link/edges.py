@@ -1,0 +1,193 @@
+"""Turns a file's uses into edges."""
+
+from array import array
+
+import msgspec
+
+from code_context.index.link.evaluate import Linker
+from code_context.index.link.overrides import overridden
+from code_context.index.link.signatures import misfit
+from code_context.index.link.units import Declaration, Unit
+from code_context.index.link.values import (
+    ABSENT,
+    LIBRARY,
+    OUTSIDE,
+    UNKNOWN,
+    Bound,
+    Either,
+    Namesakes,
+    Object,
+    Overloads,
+    Special,
+    Value,
+)
+from code_context.index.model import EdgeKind, FileLink
+from code_context.index.snapshot import Linked, PackedLinks, name_key
+from code_context.languages import facts as f
+from code_context.languages.language import Found
+
+_USES = msgspec.msgpack.Decoder(list[f.Use])
+
+
+def link_file(linker: Linker, path: str) -> Linked:
+    unit = linker.unit(path)
+    edges = _Edges(linker, unit)
+    for use in _USES.decode(unit.facts.uses):
+        edges.follow(use)
+    for index, definition in enumerate(unit.facts.definitions):
+        if definition.kind in ("method", "property") and not definition.flags & f.HIDDEN:
+            for target in overridden(linker, unit.declaration(index)):
+                edges.add("overrides", target, definition.name, [definition.line])
+    keys = linker.finish_file() | {name_key(name) for _, name, _, _ in edges.packed.unresolved}
+    links = dict(sorted(edges.links.items()))
+    packed = msgspec.msgpack.encode(edges.packed)
+    return Linked(packed, links, tuple(sorted(edges.packages)), array("I", sorted(keys)).tobytes())
+
+
+class _Edges:
+    def __init__(self, linker: Linker, unit: Unit) -> None:
+        self.linker, self.unit = linker, unit
+        self.packed = PackedLinks([], [])
+        self.links: dict[str, FileLink] = {}
+        self.packages: set[str] = set()
+
+    def follow(self, use: f.Use) -> None:
+        value = self.linker.evaluate(self.unit, use.expression)
+        kind = use.kind
+        if kind == "loads" or kind == "defers":
+            self._module(value, use)
+        elif type(value) is Special:
+            self._miss(value, kind, use)
+        elif type(value) is Either:
+            for item in value.items:
+                self._target(item, kind, use, certain=False)
+            if UNKNOWN in value.items:
+                self._miss(UNKNOWN, kind, use)
+        else:
+            self._target(value, kind, use, certain=True)
+
+    def _module(self, value: Value, use: f.Use) -> None:
+        path = (
+            value.path if type(value) is Unit else value.name if type(value) is Found and value.kind == "file" else ""
+        )
+        if path and path != self.unit.path:
+            link = self._link(path)
+            link.imports += 1
+            link.loads |= use.kind == "loads"
+        elif value is OUTSIDE or value is LIBRARY:
+            self.packages.add(use.name)
+
+    def _miss(self, value: Special, kind: EdgeKind, use: f.Use) -> None:
+        if value is ABSENT or value is OUTSIDE:
+            self.packed.unresolved.append((kind, use.name, "absent" if value is ABSENT else "outside", use.lines))
+        elif value is UNKNOWN:
+            self.packed.unresolved.append((kind, use.name, "unknown", use.lines))
+
+    def _target(self, value: Value, kind: EdgeKind, use: f.Use, certain: bool) -> None:
+        if type(value) is Bound:
+            if kind == "calls":
+                self._call(value, use, certain)
+            else:
+                self.add(kind, value.declaration, use.name, use.lines)
+        elif type(value) is Overloads:
+            if kind == "calls":
+                self._call(value, use, certain)
+            else:
+                self.add(kind, _implementation(value), use.name, use.lines)
+        elif type(value) is Namesakes:
+            meant = (
+                [value.function]
+                if kind == "calls"
+                else [value.type]
+                if kind == "inherits"
+                else [value.value, value.type]
+            )
+            for item in meant[: 1 + (meant[0] != meant[-1])]:
+                self._target(item, kind, use, certain=False)
+        elif type(value) is Either:
+            for item in value.items:
+                self._target(item, kind, use, certain=False)
+        elif type(value) is Unit and kind in ("calls", "inherits"):
+            whole = self.linker.module_member(value, f.WHOLE_MODULE)
+            if type(whole) is not Unit:
+                self._target(whole, kind, use, certain)
+
+    def _call(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> None:
+        if isinstance(callee, Overloads) or callee.declaration.kind in f.FUNCTIONS:
+            self._call_function(callee, use, certain)
+            return
+        declaration = callee.declaration
+        self.add("calls", declaration, use.name, use.lines)
+        if declaration.kind in f.CONTAINERS and not declaration.unit.is_prelude:
+            linker = self.linker
+            if constructors := linker.members(declaration, f.CONSTRUCTOR):
+                lineage = linker.lineage(declaration)
+                types = [declaration, *(ancestor.declaration for ancestor in lineage.ancestors)]
+                plain = not any(each.fact.flags & f.UNCHECKED for each in types)
+                # An ancestor that we cannot see may come before the one whose constructor we found.
+                sure = (
+                    certain and plain and (lineage.miss is ABSENT or constructors[0].declaration.parent is declaration)
+                )
+                for function in linker.functions(Object(declaration, {}, static=True), self.unit):
+                    self._call_function(function, use, sure)
+
+    def _call_function(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> None:
+        unit, arguments = self.unit, self.unit.facts.expressions[use.arguments]
+        if isinstance(callee, Bound):
+            target, candidates = callee.declaration, (callee,)
+        elif unit.language.overloads:
+            target, candidates = self.linker.choose(callee, unit, arguments).declaration, callee.items
+        else:
+            target, candidates = _implementation(callee), callee.items
+        if target.unit.is_prelude:
+            return
+        problem = ""
+        if certain and unit.dialect.checks_arguments and target.unit.dialect.checks_arguments:
+            problem = misfit(candidates[0], arguments)
+            if problem and not self._all_refuse(candidates, arguments):
+                problem = ""
+        self.add("calls", target, use.name, use.lines, problem)
+
+    def _all_refuse(self, candidates: tuple[Bound, ...], arguments: f.Expression) -> bool:
+        for candidate in candidates:
+            declaration = candidate.declaration
+            if (
+                declaration.fact.flags & f.UNCHECKED
+                or declaration.unit.facts.incomplete
+                or not misfit(candidate, arguments)
+            ):
+                return False
+            if self.unit.language.overloads and declaration.kind == "method" and declaration.parent is not None:
+                # An ancestor that we cannot see may hold the overload that fits.
+                if self.linker.lineage(declaration.parent).miss is not ABSENT:
+                    return False
+        return True
+
+    def add(self, kind: EdgeKind, target: Declaration, name: str, lines: list[int], problem: str = "") -> None:
+        path, fact = target.unit.path, target.fact
+        if not path or fact.flags & f.HIDDEN:
+            return
+        if path != self.unit.path:
+            link = self._link(path)
+            if kind == "calls":
+                link.calls += len(lines)
+            elif kind == "references":
+                link.references += len(lines)
+            elif kind == "imports":
+                link.imports += 1
+            else:
+                link.inherits += 1
+            if fact.flags & f.PRIVATE and kind == "calls":
+                problem = problem or "uses what is private"
+        self.packed.edges.append((kind, f"{path}#{fact.label}", name, problem, lines))
+
+    def _link(self, path: str) -> FileLink:
+        link = self.links.get(path)
+        if link is None:
+            link = self.links[path] = FileLink()
+        return link
+
+
+def _implementation(overloads: Overloads) -> Declaration:
+    bodies = (each for each in overloads.items if not each.declaration.fact.flags & f.BODILESS)
+    return next(bodies, overloads.items[0]).declaration

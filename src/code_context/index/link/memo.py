@@ -1,0 +1,73 @@
+"""Remembers results together with what they were derived from.
+
+Each result carries a trail: the keys of the definitions, global names and paths that were consulted for it, and the
+trails of the results that it used. A file is linked again exactly when a change touches a key on its trails.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from code_context.index.link.units import Memo
+
+T = TypeVar("T")
+Trail = list[Any]  # Of keys and of other trails.
+_MAX_DEPTH = 100  # Keeps the recursion within Python's limit.
+_RUNNING = (None, None, True)
+
+
+class Memoizer:
+    def __init__(self) -> None:
+        self.trail: Trail = []
+        self._depth = 0
+        self._cut = False
+        self._provisional: list[tuple[Memo, Hashable]] = []
+
+    def recall(self, memo: Memo, key: Hashable, fallback: T, compute: Callable[..., T], *arguments: object) -> T:
+        """`fallback` is the result for a question that its own answer depends on."""
+        entry = memo.get(key)
+        value: T
+        if entry is not None:
+            value, trail, cut = entry
+            if cut:
+                self._cut = True
+                if entry is _RUNNING:
+                    return fallback
+        elif self._depth > _MAX_DEPTH:
+            self._cut = True
+            return fallback
+        else:
+            outer_trail, outer_cut = self.trail, self._cut
+            self.trail = trail = []
+            self._cut = False
+            self._depth += 1
+            memo[key] = _RUNNING
+            value = compute(*arguments)
+            memo[key] = (value, trail, self._cut)
+            if self._cut:
+                self._provisional.append((memo, key))
+            self._depth -= 1
+            self.trail, self._cut = outer_trail, outer_cut or self._cut
+        if trail:
+            self.trail.append(trail)
+        return value
+
+    def finish_file(self) -> set[int]:
+        """The keys that were consulted since the last call.
+
+        Where a cycle was cut depends on where it was entered. Such results last for one file only, so that a file's
+        edges never depend on which files were linked before it.
+        """
+        for memo, key in self._provisional:
+            del memo[key]
+        keys: set[int] = set()
+        seen: set[int] = set()
+        pending = [self.trail]
+        for trail in pending:
+            for item in trail:
+                if type(item) is int:
+                    keys.add(item)
+                elif id(item) not in seen:
+                    seen.add(id(item))
+                    pending.append(item)
+        self.trail, self._cut, self._provisional = [], False, []
+        return keys

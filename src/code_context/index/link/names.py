@@ -1,0 +1,246 @@
+"""Finds definitions by name: in a file, a module, a namespace or the prelude."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+from code_context.index.link.memo import Memoizer
+from code_context.index.link.units import Declaration, Memo, Unit, key_of
+from code_context.index.link.values import (
+    ABSENT,
+    LIBRARY,
+    OUTSIDE,
+    UNKNOWN,
+    Arguments,
+    Bound,
+    Namesakes,
+    Overloads,
+    Value,
+    either,
+    is_known,
+    substitute,
+)
+from code_context.index.link.world import RecordedTree, World, full_name, global_key
+from code_context.languages import dialects, extension
+from code_context.languages import facts as f
+from code_context.languages.language import Found, Language, ModuleRules
+
+_ALL_WILDCARDS = "*"
+_PURE_TYPES = ("interface", "type")
+
+
+class Names(Memoizer, ABC):
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self.world = world
+        self.memo: Memo = {}
+        self._units: dict[str, Unit] = {}
+        self._preludes: dict[Language, Unit] = {}
+        self._rules: dict[Language, ModuleRules] = {}
+
+    @abstractmethod
+    def evaluate(self, unit: Unit, expression: int) -> Value: ...
+
+    @abstractmethod
+    def member(self, receiver: Value, name: str, unit: Unit) -> Value: ...
+
+    @abstractmethod
+    def implicit_member(self, container: Declaration, name: str) -> Value: ...
+
+    def unit(self, path: str) -> Unit:
+        if path not in self._units:
+            self._units[path] = Unit(path, *dialects()[extension(path)], self.world.facts(path))
+        return self._units[path]
+
+    def rules(self, language: Language) -> ModuleRules:
+        if language not in self._rules:
+            self._rules[language] = language.rules(RecordedTree(self.world, language, self))
+        return self._rules[language]
+
+    def library(self, language: Language, name: str) -> Value:
+        if language not in self._preludes:
+            dialect = language.dialects[extension(language.prelude)]
+            self._preludes[language] = Unit("", language, dialect, self.world.prelude(language))
+        prelude = self._preludes[language]
+        indexes = prelude.facts.members.get(name)
+        return self.gather([Bound(prelude.declaration(index), {}) for index in indexes]) if indexes else LIBRARY
+
+    def value_of(self, declaration: Declaration, expression: int) -> Value:
+        """Evaluate a part of a definition."""
+        if not declaration.unit.is_prelude:
+            self.trail.append(declaration.key)
+        return self.evaluate(declaration.unit, expression)
+
+    def declared(self, unit: Unit, members: dict[str, tuple[int, ...]] | None, name: str) -> list[Declaration]:
+        if not unit.is_prelude:
+            self.trail.append(key_of(unit.path, name))
+        indexes = members.get(name) if members else None
+        return [unit.declaration(index) for index in indexes] if indexes else []
+
+    def bind(self, declarations: Sequence[Declaration], arguments: Arguments | None = None) -> Value:
+        return self.gather([Bound(declaration, arguments or {}) for declaration in declarations])
+
+    def gather(self, found: Sequence[Bound]) -> Value:
+        """One value for the definitions that share a name."""
+        if len(found) == 1 and found[0].declaration.kind != "alias":
+            return found[0]
+        functions, types, values = [], [], []
+        aliased: list[Value] = []
+        for bound in found:
+            declaration = bound.declaration
+            if declaration.kind == "alias":
+                aliased.append(substitute(self.value_of(declaration, declaration.fact.value), bound.arguments))
+            elif declaration.kind in f.FUNCTIONS:
+                functions.append(bound)
+            elif declaration.kind in f.CONTAINERS or declaration.kind == "type":
+                types.append(bound)
+            else:
+                values.append(bound)
+        function = [Overloads(tuple(functions)) if len(functions) > 1 else functions[0]] if functions else []
+        classes = [bound for bound in types if bound.declaration.kind not in _PURE_TYPES]
+        if sum(map(bool, (functions, types, values))) < 2 and len(classes) in (0, len(types)):
+            return either([*function, *types, *values, *aliased])
+        value = either([*(values or function or classes or types), *aliased])
+        return Namesakes(value, either(classes or types) if types else value, either(function) if function else value)
+
+    def look_up(self, unit: Unit, name: str, container: int) -> Value:
+        """A bare name that is no local variable."""
+        language, facts = unit.language, unit.facts
+        miss: Value = LIBRARY if name in language.builtins else ABSENT
+        for found in self._outwards(unit, name, unit.declaration(container) if container >= 0 else None):
+            if is_known(found) or found is OUTSIDE:
+                return found
+            miss = found if miss is ABSENT else miss
+            if found is not ABSENT and name in facts.members:
+                return found
+        library = self.library(language, name)
+        return library if library is not LIBRARY else UNKNOWN if miss is ABSENT and facts.incomplete else miss
+
+    def _outwards(self, unit: Unit, name: str, container: Declaration | None) -> Iterator[Value]:
+        """What each enclosing scope has to say, innermost first."""
+        language, facts = unit.language, unit.facts
+        while container is not None:
+            if container.kind in ("namespace", "module"):
+                yield self._in_scope(unit, container.fact.members, name)
+                if container.kind == "namespace":
+                    yield from self._in_namespaces(unit, container.fact.global_name, name)
+                self.trail.append(container.key)
+                yield self.in_wildcards(unit, container.fact.wildcards, name)
+            if container.kind != "namespace" and language.implicit_members:
+                yield self.implicit_member(container, name)
+            container = container.parent
+        yield self._in_scope(unit, facts.members, name)
+        self.trail.append(key_of(unit.path, _ALL_WILDCARDS))
+        if language.global_names:
+            yield from self._in_namespaces(unit, facts.namespace, name)
+        if facts.wildcards and not language.explicit_exports:
+            yield self.in_wildcards(unit, facts.wildcards, name)
+        if language.global_names and not unit.is_prelude:
+            yield self.global_name(unit, self.rules(language).prefix(unit.path) + name)
+
+    def _in_scope(self, unit: Unit, members: dict[str, tuple[int, ...]] | None, name: str) -> Value:
+        declarations = self.declared(unit, members, name)
+        # A global name may have its body, or more overloads, in another file.
+        if not declarations or (
+            not unit.is_prelude and all(each.fact.global_name and _is_partial(each) for each in declarations)
+        ):
+            return ABSENT
+        return self.bind(declarations)
+
+    def _in_namespaces(self, unit: Unit, namespace: str, name: str) -> Iterator[Value]:
+        prefix = self.rules(unit.language).prefix(unit.path)
+        while namespace:
+            yield self.global_name(unit, f"{prefix}{namespace}.{name}")
+            namespace = namespace.rpartition(".")[0]
+
+    def in_wildcards(self, unit: Unit, wildcards: Sequence[int], name: str) -> Value:
+        miss: Value = ABSENT
+        for wildcard in wildcards:
+            found = self.member(self.evaluate(unit, wildcard), name, unit)
+            if is_known(found):
+                return found
+            miss = UNKNOWN if found is not ABSENT and found is not LIBRARY else miss
+        return miss
+
+    def providers(self, unit: Unit, name: str, prefix: str = "") -> list[Declaration]:
+        """The definitions that files provide under `prefix + name`, from whichever files."""
+        rules = self.rules(unit.language)
+        return [
+            declaration
+            for path in self._providing(unit, full_name(prefix, name))
+            for declaration in self._provided(path, full_name(prefix, name), rules)
+        ]
+
+    def _providing(self, unit: Unit, name: str) -> Sequence[str]:
+        self.trail.append(global_key(name))
+        return self.world.providers(unit.language, self.rules(unit.language)).get(name, ())
+
+    def _provided(self, path: str, name: str, rules: ModuleRules) -> list[Declaration]:
+        provider = self.unit(path)
+        indexes = provider.facts.globals[name.removeprefix(rules.prefix(path))]
+        declarations = [provider.declaration(index) for index in indexes]
+        self.trail.extend(declaration.key for declaration in declarations)
+        return declarations
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        origin = self.rules(unit.language).origin(unit.path)
+        return self.recall(self.memo, (unit.language, origin, name, 0), UNKNOWN, self._global_name, unit, origin, name)
+
+    def _global_name(self, unit: Unit, origin: str, name: str) -> Value:
+        rules, paths = self.rules(unit.language), self._providing(unit, name)
+        if not paths:
+            return Found("namespace", name) if self._providing(unit, f"{name}.") else ABSENT
+        chosen = rules.choose(origin, paths) if len(paths) > 1 else paths
+        declarations = [declaration for path in chosen for declaration in self._provided(path, name, rules)]
+        declarations = [each for each in declarations if not each.fact.flags & f.BODILESS] or declarations
+        if declarations and all(each.fact.flags & f.OPEN for each in declarations):
+            declarations = declarations[:1]
+        return self.bind(declarations) if declarations else UNKNOWN
+
+    def imported(self, unit: Unit, module: str) -> Value:
+        rules = self.rules(unit.language)
+        origin = rules.origin(unit.path)
+        key = (unit.language, origin, module)
+        return self.recall(self.memo, key, UNKNOWN, lambda: self.opened(rules.resolve(origin, module)))
+
+    def opened(self, found: Found | None) -> Value:
+        if found is None:
+            return OUTSIDE
+        if found.kind == "file":
+            self.trail.append(key_of(found.name, _ALL_WILDCARDS))
+            return self.unit(found.name) if found.name in self.world.provides else found
+        return LIBRARY if found.kind == "library" else found
+
+    def place_member(self, place: Found, name: str, unit: Unit) -> Value:
+        """A member of a namespace, a folder, or a file that is not parsed."""
+        if place.kind == "namespace":
+            return self.global_name(unit, f"{place.name}.{name}" if place.name else name)
+        inner = self.rules(unit.language).submodule(place, name)
+        return self.opened(inner) if inner else ABSENT if place.kind == "folder" else UNKNOWN
+
+    def module_member(self, module: Unit, name: str) -> Value:
+        return self.recall(module.memo, name, ABSENT, self._module_member, module, name)
+
+    def _module_member(self, module: Unit, name: str) -> Value:
+        facts = module.facts
+        exports = facts.members if facts.exports is None else facts.exports
+        declarations = self.declared(module, exports, name)
+        inner = self.rules(module.language).submodule(Found("file", module.path), name)
+        if inner and all(each.kind == "alias" and self._imports_itself(each, name) for each in declarations):
+            return self.opened(inner)
+        if declarations:
+            return self.bind(declarations)
+        self.trail.append(key_of(module.path, _ALL_WILDCARDS))
+        if name != f.WHOLE_MODULE and (whole := self.declared(module, exports, f.WHOLE_MODULE)):
+            return self.member(self.bind(whole), name, module)
+        found = ABSENT if name in ("default", f.WHOLE_MODULE) else self.in_wildcards(module, facts.wildcards, name)
+        return UNKNOWN if found is ABSENT and facts.incomplete else found
+
+    def _imports_itself(self, alias: Declaration, name: str) -> bool:
+        """A package that imports its own submodule asks itself for that name."""
+        operation, member, _, parts = alias.unit.facts.expressions[alias.fact.value]
+        return operation == f.MEMBER and member == name and self.evaluate(alias.unit, parts[0]) is alias.unit
+
+
+def _is_partial(declaration: Declaration) -> bool:
+    overloaded = declaration.unit.language.overloads and declaration.kind == "function"
+    return overloaded or bool(declaration.fact.flags & (f.BODILESS | f.OPEN))

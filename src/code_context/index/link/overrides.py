@@ -1,0 +1,71 @@
+"""Which methods a method overrides or implements."""
+
+from code_context.index.link.evaluate import Linker
+from code_context.index.link.units import Declaration
+from code_context.index.link.values import Bound, Object, Variable
+from code_context.languages import facts as f
+
+_MAX_INTERFACES = 40  # A method name that more interfaces share, such as `String`, is matched within its folder only.
+
+
+def overridden(linker: Linker, method: Declaration) -> list[Declaration]:
+    holder = method if method.fact.owner else method.parent
+    owner = linker.type_of(holder) if holder else None
+    if type(owner) is not Object:
+        return []
+    found = _inherited(linker, method, owner.declaration)
+    if method.unit.language.structural_interfaces and owner.declaration.kind != "interface":
+        found += _implemented(linker, method, owner.declaration)
+    return found
+
+
+def _inherited(linker: Linker, method: Declaration, owner: Declaration) -> list[Declaration]:
+    """The nearest namesake along each line of ancestors."""
+    found: list[Declaration] = []
+    covered: set[Declaration] = set()
+    for ancestor in linker.lineage(owner).ancestors:
+        if ancestor.declaration in covered:
+            continue
+        namesakes = [
+            each
+            for each in linker.own_members(ancestor.declaration, method.fact.name)
+            if each.declaration.kind in ("method", "property")
+        ]
+        if method.unit.language.overloads:
+            namesakes = [each for each in namesakes if _same_parameters(linker, Bound(method, {}), each)]
+        if namesakes:
+            found.append(namesakes[-1].declaration)
+            covered.update(each.declaration for each in linker.lineage(ancestor.declaration).ancestors)
+    return found
+
+
+def _same_parameters(linker: Linker, method: Bound, other: Bound) -> bool:
+    count = len(method.declaration.fact.parameters or ())
+    if count != len(other.declaration.fact.parameters or ()):
+        return False
+    for position in range(count):
+        own, its = linker.wanted(method, position), linker.wanted(other, position)
+        if type(its) is not Variable and getattr(own, "declaration", None) is not getattr(its, "declaration", None):
+            return False
+    return True
+
+
+def _implemented(linker: Linker, method: Declaration, owner: Declaration) -> list[Declaration]:
+    candidates = linker.providers(method.unit, f"?{method.fact.name}")
+    if len(candidates) > _MAX_INTERFACES:
+        folder = method.unit.path.rpartition("/")[0]
+        candidates = [each for each in candidates if each.unit.path.rpartition("/")[0] == folder]
+    return [each for each in candidates if each.parent is not None and _satisfies(linker, owner, each.parent)]
+
+
+def _satisfies(linker: Linker, owner: Declaration, interface: Declaration) -> bool:
+    for part in (interface, *(ancestor.declaration for ancestor in linker.lineage(interface).ancestors)):
+        for name in linker.member_names(part):
+            own, wanted = linker.members(owner, name), linker.own_members(part, name)
+            if not own or _count(own[0]) != _count(wanted[0]):
+                return False
+    return not interface.fact.flags & f.HIDDEN
+
+
+def _count(function: Bound) -> int:
+    return len(function.declaration.fact.parameters or ())

@@ -1,0 +1,94 @@
+"""The commit as the linker sees it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from code_context.index.link.memo import Memoizer
+from code_context.index.link.units import key_of
+from code_context.languages import dialects, extension
+from code_context.languages.facts import Facts
+from code_context.languages.language import Language, ModuleRules, ancestors
+
+
+def path_key(path: str) -> int:
+    return key_of("?", path)
+
+
+def file_name_key(name: str) -> int:
+    return key_of("?/", name)
+
+
+def global_key(name: str) -> int:
+    return key_of("@", name)
+
+
+def full_name(prefix: str, name: str) -> str:
+    """Interfaces (`?method`) are found from anywhere."""
+    return name if name.startswith("?") else prefix + name
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    return {above for folder in {path.rpartition("/")[0] for path in paths} for above in ancestors(folder)}
+
+
+class World:
+    """Read-only, and shared by every linker of a run."""
+
+    def __init__(
+        self,
+        paths: Iterable[str],
+        provides: Mapping[str, str],
+        facts: Callable[[str], Facts],
+        prelude: Callable[[Language], Facts],
+        manifests: Callable[[Language], Mapping[str, str]],
+    ) -> None:
+        self.paths = frozenset(paths)
+        self.provides = provides  # Every parsed file's global names, one on each line.
+        self.facts, self.prelude, self.manifests = facts, prelude, manifests
+        self._providers: dict[Language, dict[str, list[str]]] = {}
+
+    @cached_property
+    def folders(self) -> set[str]:
+        return folders_of(self.paths)
+
+    @cached_property
+    def by_file_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self.paths):
+            found[path.rpartition("/")[2]].append(path)
+        return dict(found)
+
+    def providers(self, language: Language, rules: ModuleRules) -> dict[str, list[str]]:
+        """The files that define each global name."""
+        if language not in self._providers:
+            found = defaultdict(list)
+            for path, listed in self.provides.items():
+                if listed and dialects()[extension(path)][0] is language:
+                    prefix, names = rules.prefix(path), listed.split("\n")
+                    for name in [full_name(prefix, name) for name in names] if prefix else names:
+                        found[name].append(path)
+            self._providers[language] = found
+        return self._providers[language]
+
+
+class RecordedTree:
+    """Implements `language.Tree`."""
+
+    def __init__(self, world: World, language: Language, memoizer: Memoizer) -> None:
+        self._world, self._language, self._memoizer = world, language, memoizer
+
+    def has_file(self, path: str) -> bool:
+        self._memoizer.trail.append(path_key(path))
+        return path in self._world.paths
+
+    def has_folder(self, path: str) -> bool:
+        self._memoizer.trail.append(path_key(path))
+        return path in self._world.folders
+
+    def named(self, file_name: str) -> Sequence[str]:
+        self._memoizer.trail.append(file_name_key(file_name))
+        return self._world.by_file_name.get(file_name, ())
+
+    def manifests(self) -> Mapping[str, str]:
+        return self._world.manifests(self._language)

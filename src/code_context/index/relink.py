@@ -1,0 +1,121 @@
+"""Links the files whose edges a change may have altered."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from code_context.index.link.edges import link_file
+from code_context.index.link.evaluate import Linker
+from code_context.index.link.staleness import changed_keys
+from code_context.index.link.world import World, file_name_key, folders_of, path_key
+from code_context.index.snapshot import Entry, Linked, PackedLinks, Snapshot, holds
+from code_context.index.store import facts_key, facts_of, links_key
+from code_context.index.workers import Lost, available_cores, run_batches
+from code_context.index.workspace import Workspace
+from code_context.languages import dialects, extension
+from code_context.languages.language import Language
+
+_IN_PROCESS_BYTES = 400_000  # Below this much source, starting workers costs more than it saves.
+_FILES_PER_LINKER = 2_000  # Bounds the memory of what a linker remembers.
+
+
+def relink(workspace: Workspace, previous: Snapshot, snapshot: Snapshot, changed: set[str]) -> None:
+    """`changed` holds the paths that were added, removed or edited."""
+    world = workspace.store.world(snapshot)
+    stale = _stale(workspace, world, previous, snapshot, changed)
+    if not stale:
+        return
+    with workspace.progress.stage(f"Linking {len(stale):,} files"):
+        for results in _link(workspace, world, snapshot, stale):
+            packed = {}
+            for path, linked in results:
+                if isinstance(linked, Lost):
+                    workspace.progress.warn(f"The uses in {path} could not be followed. Please report this file.")
+                    linked = Linked(msgspec.msgpack.encode(PackedLinks([], [])), {}, (), b"")
+                    snapshot.files[path] = msgspec.structs.replace(snapshot.files[path], skipped="linking failed")
+                key, old = links_key(linked.packed), snapshot.entries[path]
+                packed[key] = linked.packed
+                snapshot.entries[path] = Entry(
+                    old.defined, old.provides, key, linked.uses, linked.packages, linked.consulted
+                )
+            workspace.cache.put_many(packed)
+
+
+def _language(path: str) -> Language:
+    return dialects()[extension(path)][0]
+
+
+def _stale(workspace: Workspace, world: World, previous: Snapshot, snapshot: Snapshot, changed: set[str]) -> list[str]:
+    entries = snapshot.entries
+    keys = (
+        _touched_keys(workspace, world, previous, snapshot, changed) if len(changed) < len(snapshot.files) / 2 else None
+    )
+    if keys is None:
+        return list(entries)
+    languages = {language for language, _ in dialects().values()}
+    rerouted = {language for language in languages if any(map(re.compile(language.manifests).search, changed))}
+
+    def is_touched(entry: Entry) -> bool:
+        if len(keys) < 20:
+            return any(holds(entry.consulted, key) for key in keys)
+        return not keys.isdisjoint(memoryview(entry.consulted).cast("I"))
+
+    return [
+        path
+        for path, entry in entries.items()
+        if path in changed or is_touched(entry) or (rerouted and _language(path) in rerouted)
+    ]
+
+
+def _touched_keys(
+    workspace: Workspace, world: World, previous: Snapshot, snapshot: Snapshot, changed: set[str]
+) -> set[int] | None:
+    """None if the cache has lost the old side of a file."""
+    keys: set[int] = set()
+    if moved := previous.files.keys() ^ snapshot.files.keys():
+        keys.update(map(path_key, moved | (folders_of(previous.files) ^ world.folders)))
+        keys.update(file_name_key(path.rpartition("/")[2]) for path in moved)
+    known = workspace.store.load(previous.files[path] for path in changed & previous.entries.keys())
+    linker = Linker(world)
+    for path in changed & (previous.entries.keys() | snapshot.entries.keys()):
+        before = None
+        if path in previous.entries:
+            if (parsed := known.get(facts_key(previous.files[path]))) is None:
+                return None
+            before = facts_of(parsed)
+        after = world.facts(path) if path in snapshot.entries else None
+        keys |= changed_keys(path, linker.rules(_language(path)).prefix(path), before, after)
+    return keys
+
+
+def _link(
+    workspace: Workspace, world: World, snapshot: Snapshot, paths: list[str]
+) -> Iterator[list[tuple[str, Linked | Lost]]]:
+    linker, linked = Linker(world), 0
+
+    def work(batch: Sequence[str]) -> Iterator[Linked]:
+        nonlocal linker, linked
+        for path in batch:
+            linked += 1
+            if linked % _FILES_PER_LINKER == 0:
+                linker = Linker(world)
+            yield link_file(linker, path)
+
+    if sum(snapshot.files[path].size for path in paths) < _IN_PROCESS_BYTES:
+        yield list(zip(paths, work(paths), strict=True))
+        return
+    # A worker must not touch the cache's connection, and what is loaded here is loaded once.
+    languages = set(map(_language, paths))
+    files = [snapshot.files[path] for path in snapshot.entries if _language(path) in languages]
+    workspace.store.load(files)
+    for file in files:
+        workspace.store.parsed(file)
+    for language in languages:
+        world.prelude(language)
+        world.manifests(language)
+        world.providers(language, linker.rules(language))
+    workers = workspace.settings.workers or available_cores()
+    size = max(1, min(100, len(paths) // (workers * 6)))
+    batches = [paths[start : start + size] for start in range(0, len(paths), size)]
+    yield from run_batches(work, batches, workers, workspace.settings.parse_seconds)

@@ -1,0 +1,52 @@
+"""The stored form of a commit's graph."""
+
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from msgspec import Struct
+
+from code_context.index.model import Edge, EdgeKind, FileLink, SourceFile, Unresolved
+
+
+def name_key(name: str) -> int:
+    return crc32(name.encode())
+
+
+def holds(keys: bytes, key: int) -> bool:
+    """Whether packed keys may hold one. A false yes only costs a closer look."""
+    return key.to_bytes(4, "little") in keys
+
+
+class PackedLinks(Struct, array_like=True, gc=False):
+    """Rows end with the lines on which they hold."""
+
+    edges: list[tuple[EdgeKind, str, str, str, list[int]]]  # Target, name, misfit.
+    unresolved: list[tuple[EdgeKind, str, Literal["absent", "outside", "unknown"], list[int]]]
+
+
+class Links(NamedTuple):
+    edges: list[Edge]
+    unresolved: list[Unresolved]
+
+
+class Linked(Struct, array_like=True, gc=False):
+    packed: bytes  # PackedLinks
+    uses: dict[str, FileLink]
+    packages: tuple[str, ...]
+    consulted: bytes
+
+
+class Entry(Struct, array_like=True, gc=False):
+    """A parsed file."""
+
+    defined: bytes  # The keys of its symbols' names.
+    provides: str  # Its global names, one on each line.
+    links: str = ""  # The cache key of its PackedLinks, made from their content.
+    uses: dict[str, FileLink] = {}
+    packages: tuple[str, ...] = ()
+    consulted: bytes = b""  # The keys that its links depend on, and those of its unresolved names.
+
+
+class Snapshot(Struct, array_like=True, gc=False):
+    files: dict[str, SourceFile]
+    entries: dict[str, Entry]

@@ -1,0 +1,122 @@
+"""Lists a commit's files, and parses those that the previous snapshot does not have."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from code_context.errors import CodeContextError
+from code_context.git.repository import SUBMODULE_MODE
+from code_context.index import screening
+from code_context.index.model import SourceFile
+from code_context.index.relink import relink
+from code_context.index.snapshot import Entry, Snapshot, name_key
+from code_context.index.store import digest_of, facts_key, parse_files
+from code_context.index.workers import Lost, available_cores, run_batches
+from code_context.index.workspace import Workspace
+from code_context.languages import dialects, extension
+from code_context.languages.facts import Digest
+
+OUTPUT_FOLDER = ".code-context/"
+_BATCH_BYTES = 1_000_000
+
+
+def update(workspace: Workspace, commit: str, exclude: Sequence[str], previous: Snapshot) -> Snapshot:
+    repo, settings = workspace.repo, workspace.settings
+    listed = [entry for entry in repo.tree(commit) if f"/{OUTPUT_FOLDER}" not in f"/{entry.path}"]
+    if len(listed) > settings.max_files:
+        cause = f"The commit has {len(listed):,} files, over the limit of {settings.max_files:,}"
+        raise CodeContextError(cause, "Raise CODE_CONTEXT_MAX_FILES if the machine has the memory.")
+    repo.fetch_blobs(commit)
+    snapshot, reasons = Snapshot({}, {}), screening.by_path(repo, listed, exclude)
+    new = []
+    for entry in listed:
+        path, reason = entry.path, reasons.get(entry.path, "")
+        file = previous.files.get(path)
+        same = file is not None and file.blob == entry.blob and file.mode == entry.mode
+        # A skip for any other reason is looked at again, since a setting or an accident may have caused it.
+        if file is None or not same or file.skipped != reason or not (reason or workspace.store.fits(file)):
+            new.append(file := SourceFile(path, entry.blob, -1, entry.mode, skipped=reason))
+        snapshot.files[path] = file
+    parsed = _read(workspace, new)
+    changed = {file.path for file in new if file != previous.files.get(file.path)}
+    for path in snapshot.files:
+        if kept := parsed.get(path) if path in changed else previous.entries.get(path):
+            snapshot.entries[path] = kept
+    relink(workspace, previous, snapshot, changed | (previous.files.keys() - snapshot.files.keys()))
+    return snapshot
+
+
+def _read(workspace: Workspace, files: list[SourceFile]) -> dict[str, Entry]:
+    """Fill in new files, and return the entries of those that are parsed."""
+    store = workspace.store
+    blobs = [file for file in files if file.mode != SUBMODULE_MODE]
+    wanted = []
+    for file, size in zip(blobs, workspace.repo.sizes([file.blob for file in blobs]), strict=True):
+        file.size = size
+        if file.skipped:
+            continue
+        if not store.fits(file):
+            file.skipped = (
+                "missing from this clone" if size < 0 else f"over {workspace.settings.max_file_bytes:,} bytes"
+            )
+        elif extension(file.path) in dialects() or size in screening.LFS_POINTER_SIZES:
+            wanted.append(file)
+    known = store.load(wanted)
+    failures = _parse(
+        workspace, list({facts_key(file): file for file in wanted if facts_key(file) not in known}.values())
+    )
+    entries = {}
+    for file in wanted:
+        key = facts_key(file)
+        digest = Digest(failures[key]) if key in failures else digest_of(known[key])
+        file.skipped = digest.skipped
+        if not digest.skipped and (language := dialects().get(extension(file.path))):
+            file.language, file.lines, file.symbols, file.doc = (
+                language[1].name,
+                digest.lines,
+                digest.symbols,
+                digest.doc,
+            )
+            file.functions, file.complexity, file.max_complexity = (
+                digest.functions,
+                digest.complexity,
+                digest.max_complexity,
+            )
+            entries[file.path] = Entry(array("I", map(name_key, digest.names)).tobytes(), "\n".join(digest.provides))
+    return entries
+
+
+def _parse(workspace: Workspace, files: list[SourceFile]) -> dict[str, str]:
+    """Parse into the store. Returns the reason for each file on which the parser failed, by `facts_key`."""
+    if not files:
+        return {}
+    from code_context.languages.reader.parse import prepared
+
+    for suffix in {extension(file.path) for file in files} & dialects().keys():
+        prepared(*dialects()[suffix])  # Once, for every worker to inherit.
+    settings, failures = workspace.settings, {}
+    workers = settings.workers or available_cores()
+    work = partial(parse_files, workspace.repo)
+    with workspace.progress.stage(f"Parsing {len(files):,} files"):
+        for results in run_batches(work, _batches(files, workers), workers, settings.parse_seconds):
+            workspace.store.save({facts_key(file): each for file, each in results if not isinstance(each, Lost)})
+            for file, lost in results:
+                if isinstance(lost, Lost):
+                    timed_out = f"the parser took over {settings.parse_seconds:g} s"
+                    failures[facts_key(file)] = timed_out if lost.timed_out else "the parser failed"
+    return failures
+
+
+def _batches(files: list[SourceFile], workers: int) -> Iterator[list[SourceFile]]:
+    """Ever smaller ones, so that the workers finish together."""
+    remaining = sum(file.size for file in files)
+    batch: list[SourceFile] = []
+    size = 0
+    for file in files:
+        batch.append(file)
+        size += file.size
+        if size >= max(min(_BATCH_BYTES, remaining // (2 * workers)), 40_000):
+            yield batch
+            batch, size, remaining = [], 0, remaining - size
+    if batch:
+        yield batch

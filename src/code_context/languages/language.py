@@ -1,0 +1,114 @@
+"""What a language's folder provides.
+
+__init__.py   LANGUAGE: the data below, light enough to import always
+queries.scm   which nodes are definitions, scopes, declarations, calls, uses, branches and comments
+syntax.py     SYNTAX: how to read those nodes
+modules.py    Rules: where an import leads
+prelude.*     the standard library's generic types, in the language itself, as far as they carry the user's types
+"""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Literal, NamedTuple, Protocol
+
+
+class Dialect(NamedTuple):
+    name: str
+    grammar: str  # `module:function` of a tree-sitter wheel.
+    queries: tuple[str, ...] = ("queries.scm",)
+    checks_arguments: bool = True  # A wrong count of arguments is an error.
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    package: str
+    dialects: Mapping[str, Dialect]  # By file extension.
+    prelude: str  # A file name; its extension picks the dialect.
+    manifests: str = r"(?!)"  # Matches the paths that the module rules read.
+    root_type: str = ""  # The prelude type that every type inherits from.
+    sequence_type: str = ""  # The prelude type whose members a tuple has.
+    builtins: frozenset[str] = frozenset()  # Names that need no declaration, besides those of the prelude.
+    global_names: bool = False  # Top-level definitions are found by name, with no import of their file.
+    implicit_members: bool = False  # A bare name may be a member of the enclosing type.
+    class_body_scope: bool = False  # A bare name may be a member, but only directly in the class body.
+    explicit_exports: bool = False
+    overloads: bool = False  # Argument types choose among definitions of one name, inherited ones too.
+    extensions: bool = False  # Members may be declared outside their type.
+    inherits_constructors: bool = True
+    narrows_on_assignment: bool = False  # An assigned value says more than the variable's declared type.
+    functional_interfaces: bool = False  # A lambda can stand for an interface with one abstract method.
+    structural_interfaces: bool = False  # A type implements every interface whose methods it has.
+
+    def rules(self, tree: "Tree") -> "ModuleRules":
+        rules: ModuleRules = import_module(f"{self.package}.modules").Rules(tree)
+        return rules
+
+
+class Tree(Protocol):
+    """The commit's files. Each question is recorded, so that a change of its answer relinks the files that asked.
+
+    So rules may keep what they derive from `manifests`, but nothing that they derive from the other answers.
+    """
+
+    def has_file(self, path: str) -> bool: ...
+
+    def has_folder(self, path: str) -> bool: ...
+
+    def named(self, file_name: str) -> Sequence[str]:
+        """Every path with this last part."""
+
+    def manifests(self) -> Mapping[str, str]:
+        """The text of each file that matches `Language.manifests`."""
+
+
+class Found(NamedTuple):
+    """`folder` is a module with no file; `namespace` is a prefix of global names; `library` is the language's own."""
+
+    kind: Literal["file", "folder", "namespace", "library"]
+    name: str
+
+
+class ModuleRules:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def origin(self, importer: str) -> str:
+        """The part of the importing file's path that `resolve` and `choose` depend on."""
+        return posixpath.dirname(importer)
+
+    def resolve(self, origin: str, module: str) -> Found | None:
+        """None for a module outside the repository."""
+        return None
+
+    def submodule(self, parent: Found, name: str) -> Found | None:
+        """A module that can be reached as a member of another."""
+        return None
+
+    def prefix(self, path: str) -> str:
+        """What the file's location puts before its global names."""
+        return ""
+
+    def choose(self, origin: str, candidates: Sequence[str]) -> Sequence[str]:
+        """Of the files that define one global name, those that `origin` can mean."""
+        return candidates
+
+    def providers(self, path: str) -> Sequence[str]:
+        """Other files whose providers can be injected into this one, nearest first."""
+        return ()
+
+
+def ancestors(folder: str) -> list[str]:
+    """The folder and each one above it, ending with the root, ""."""
+    chain = [folder]
+    while folder:
+        folder = folder.rpartition("/")[0]
+        chain.append(folder)
+    return chain
+
+
+def join(*parts: str) -> str:
+    """A normalised path in the repository. One that climbs out starts with `..`, and so matches no file."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path

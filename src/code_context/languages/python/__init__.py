@@ -1,0 +1,15 @@
+import builtins
+
+from code_context.languages.language import Dialect, Language
+
+LANGUAGE = Language(
+    __name__,
+    dict.fromkeys(("py", "pyi", "pyw"), Dialect("Python", "tree_sitter_python:language")),
+    prelude="prelude.pyi",
+    manifests=r"(^|/)(pyproject\.toml|setup\.py|setup\.cfg|manage\.py|pytest\.ini)$",
+    root_type="object",
+    sequence_type="list",
+    builtins=frozenset({*dir(builtins), "__file__", "__path__"}),
+    class_body_scope=True,
+    narrows_on_assignment=True,
+)

@@ -1,0 +1,156 @@
+"""Python's classes and functions."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.python.expressions import annotation, element
+from code_context.languages.reader import forms
+from code_context.languages.reader.comments import first_paragraph
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import first_child
+from code_context.languages.reader.reader import ParameterKind, Reader
+from code_context.languages.reader.scopes import Draft, Lazy
+
+# Any other decorator may change what a function accepts.
+_PLAIN = frozenset({"staticmethod", "classmethod", "abstractmethod", "final", "override", "overload"})
+_KEEPS_ARGUMENTS = _PLAIN | {"cache", "lru_cache", "contextmanager", "asynccontextmanager"}
+_SPLATS: dict[str, ParameterKind] = {"list_splat_pattern": "rest", "dictionary_splat_pattern": "rest_keywords"}
+
+
+def is_public(name: str) -> bool:
+    return not name.startswith("_") or name.endswith("__")
+
+
+def docstring(body: Node | None) -> str:
+    statement = body.named_child(0) if body and body.named_child_count else None
+    while statement is not None and statement.is_extra:
+        statement = statement.next_named_sibling
+    if statement is None or statement.type != "expression_statement":
+        return ""
+    string = statement.named_child(0)
+    return first_paragraph(text(forms.child(string, "string_content"))) if string and string.type == "string" else ""
+
+
+def describe(reader: Reader, draft: Draft) -> None:
+    node = draft.node
+    if draft.kind == "lambda":
+        reader.add_value(draft, draft.body)
+        _parameters(reader, draft, draft.body and draft.body.prev_named_sibling, None, injected=False)
+    elif draft.kind == "type":
+        _type_alias(reader, draft)
+    else:
+        name = node.child_by_field_name("name")
+        forms.decorate(draft, reader.decorators_before(node))
+        draft.doc = docstring(draft.body)
+        _type_parameters(reader, draft, node.child_by_field_name("type_parameters"))
+        (_class if draft.kind == "class" else _function)(reader, draft, name)
+
+
+def _type_alias(reader: Reader, draft: Draft) -> None:
+    left = first_child(draft.node.child_by_field_name("left"))
+    generic = left is not None and left.type == "generic_type"
+    name = first_child(left) if generic else left
+    if name is not None and name.type == "identifier":
+        reader.define(draft, name, is_public(text(name)))
+        _type_parameters(reader, draft, forms.child(left, "type_parameter"))
+        draft.type = reader.typed(draft.node.child_by_field_name("right"))
+
+
+def _type_parameters(reader: Reader, draft: Draft, listed: Node | None) -> None:
+    for parameter in children(listed):
+        parts = children(first_child(parameter))
+        reader.add_type_parameter(draft, text(parts[0] if parts else parameter), parts[1] if len(parts) > 1 else None)
+
+
+def _class(reader: Reader, draft: Draft, name: Node | None) -> None:
+    reader.define(draft, name, is_public(text(name)))
+    draft.flags |= f.UNCHECKED if draft.decorators else 0
+    for base in children(draft.node.child_by_field_name("superclasses")):
+        if base.type == "keyword_argument":
+            draft.flags |= 0 if text(base).endswith("ABCMeta") else f.UNCHECKED
+        elif base.type == "subscript":
+            arguments = [partial(annotation, reader, index) for index in base.children_by_field_name("subscript")]
+            reader.inherit(draft, base.child_by_field_name("value"), arguments)
+        else:
+            reader.inherit(draft, base)
+
+
+def _function(reader: Reader, draft: Draft, name_node: Node | None) -> None:
+    name, node = text(name_node), draft.node
+    decorators = {decorator.partition("(")[0].rpartition(".")[2] for decorator in draft.decorators}
+    around = draft.outer.holder.definition
+    owner = around if around is not None and around.kind == "class" else None
+    if returns := node.child_by_field_name("return_type"):
+        draft.type = reader.typed(returns)
+    if decorators:
+        _apply_decorators(reader, draft, decorators, owner)
+    if name == "__getattr__" and around is None:
+        reader.incomplete = True
+    receiver: Lazy = None
+    if owner is not None:
+        if name == "__init__":
+            draft.kind = "constructor"
+            reader.define(draft, name_node, key=f.CONSTRUCTOR)
+        owner.flags |= {"__getattr__": f.DYNAMIC, "__getattribute__": f.DYNAMIC, "__new__": f.UNCHECKED}.get(name, 0)
+        if "classmethod" in decorators or name in ("__new__", "__init_subclass__", "__class_getitem__"):
+            receiver = reader.class_of(reader.receiver(owner))
+        elif "staticmethod" not in decorators:
+            receiver = reader.receiver(owner)
+            draft.flags |= f.RECEIVER
+    # A setter shares the name of its property, which is what callers mean.
+    reader.define(draft, name_node, is_public(name), key=f"{name}=" if decorators & {"setter", "deleter"} else "")
+    injected = name.startswith("test") or bool(draft.flags & f.PROVIDER)
+    _parameters(reader, draft, node.child_by_field_name("parameters"), receiver, injected)
+
+
+def _apply_decorators(reader: Reader, draft: Draft, decorators: set[str], owner: Draft | None) -> None:
+    draft.flags |= 0 if decorators <= _KEEPS_ARGUMENTS else f.UNCHECKED
+    draft.flags |= f.BODILESS if "overload" in decorators else 0
+    if owner and any(name.endswith(("property", "setter", "deleter")) for name in decorators):
+        draft.kind = "property"
+    elif "fixture" in decorators:
+        draft.flags |= f.PROVIDER
+        draft.wrap = lambda value: reader.first(reader.attribute(value, "__yielded__"), value)
+    elif decorators & {"contextmanager", "asynccontextmanager"}:
+        draft.wrap = lambda value: reader.library("ContextManager", element(reader, value))
+
+
+def _parameters(reader: Reader, draft: Draft, listed: Node | None, receiver: Lazy, injected: bool) -> None:
+    draft.parameters, draft.parameter_types = [], []
+    kind: ParameterKind = "either"
+    for node in children(listed):
+        node_type = node.type
+        if node_type == "keyword_separator":
+            kind = "keyword"
+        elif node_type == "positional_separator":
+            draft.parameters = [f.Parameter(each.name, "positional", each.optional) for each in draft.parameters]
+        elif receiver is not None and node_type in ("identifier", "typed_parameter") and "*" not in text(node):
+            reader.bind_parameter(draft, text(first_child(node) or node), receiver, typed=True)
+        else:
+            kind = _parameter(reader, draft, node, kind, injected)
+        receiver = None
+
+
+def _parameter(reader: Reader, draft: Draft, node: Node, kind: ParameterKind, injected: bool) -> ParameterKind:
+    """Returns the kind of the parameters after it."""
+    target, type_, default = node, None, None
+    if node.type.endswith("parameter"):
+        target, default = node.named_child(0) or node, node.child_by_field_name("value")
+        type_ = reader.typed(node.child_by_field_name("type"))
+    splat = _SPLATS.get(target.type)
+    name = text(target).lstrip("*")
+    reader.add_parameter(draft, name, type_, splat or kind, default is not None)
+    value: Lazy = type_
+    if splat:
+        value = partial(reader.library, *(("list", type_) if splat == "rest" else ("dict", f.NOTHING, type_)))
+    elif injected and default is None:
+        fixture = reader.make(f.INJECTED, name, draft.index)
+        reader.use("references", fixture, target, name)
+        value = type_ if type_ is not None else reader.result(fixture)
+    elif default is not None and default.type in ("identifier", "attribute", "call"):
+        reader.later.append(partial(reader.read, default))
+        value = type_ if type_ is not None else partial(reader.either, [default, f.UNKNOWN])
+    reader.bind_parameter(draft, name, value, typed=type_ is not None)
+    return "keyword" if splat else kind

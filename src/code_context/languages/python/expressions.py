@@ -1,0 +1,186 @@
+"""Python's expressions, and the types that it writes as expressions."""
+
+import re
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader import forms
+from code_context.languages.reader.expressions import Arguments, children, text
+from code_context.languages.reader.forms import each, first_child
+from code_context.languages.reader.reader import Callee, Form, Reader
+from code_context.languages.reader.scopes import Lazy
+
+_QUOTED_TYPE = re.compile(r"(?:\w+\[)?([A-Za-z_][\w.]*)")
+
+
+def element(reader: Reader, iterable: int) -> int:
+    return reader.attribute(reader.first(reader.invoke(iterable, "__iter__"), iterable), f.ELEMENT)
+
+
+def last_name(node: Node | None) -> str:
+    """`cast` for both `cast` and `typing.cast`."""
+    return text(node.child_by_field_name("attribute") or node) if node and node.type in _DOTTED else ""
+
+
+_DOTTED = ("identifier", "attribute")
+
+
+def annotation(reader: Reader, node: Node | None) -> int:
+    outer, reader.in_type = reader.in_type, True
+    expression = reader.read(first_child(node) if node and node.type == "type" else node)
+    reader.in_type = outer
+    return expression
+
+
+def _call(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
+    listed = node.child_by_field_name("arguments")
+    if listed is None or listed.type != "argument_list":
+        return node.child_by_field_name("function"), Arguments([listed])
+    positional, keywords, is_open = [], [], False
+    for argument in listed.named_children:
+        kind = argument.type
+        if kind == "keyword_argument":
+            keywords.append(text(argument.child_by_field_name("name")))
+        elif kind == "list_splat" or kind == "dictionary_splat":
+            is_open = True
+        elif not argument.is_extra:
+            positional.append(argument)
+    return node.child_by_field_name("function"), Arguments(positional, ",".join(keywords), is_open)
+
+
+def _result(reader: Reader, node: Node) -> int:
+    callee, arguments = reader.call(node)
+    name = last_name(node.child_by_field_name("function"))
+    first = arguments.positional[0] if arguments.positional else None
+    if name == "super":
+        return reader.super(node)
+    if isinstance(first, Node):
+        if name == "cast":
+            return reader.instance(annotation(reader, first))
+        if name == "type" and len(arguments.positional) == 1:
+            return reader.class_of(first)
+        if name == "TypeVar":
+            given = children(node.child_by_field_name("arguments"))
+            bound = next((a for a in given if text(a.child_by_field_name("name")) == "bound"), None)
+            limit = reader.instance(annotation(reader, bound.child_by_field_name("value"))) if bound else f.UNKNOWN
+            return reader.make(f.VARIABLE, text(first).strip("'\""), 0, (limit,))
+    return reader.result(callee, arguments)
+
+
+def _attribute(reader: Reader, node: Node) -> int:
+    receiver, name = reader.read(node.child_by_field_name("object")), node.child_by_field_name("attribute")
+    if name is not None and name.text == b"__class__":
+        return reader.class_of(receiver)
+    return reader.member(receiver, name)
+
+
+def _generic(reader: Reader, generic: Node | None, arguments: list[Node]) -> int:
+    name, base = last_name(generic), reader.read(generic)
+    if name == "Literal":
+        return f.NOTHING
+    parts = [annotation(reader, argument) for argument in arguments]
+    if name in ("type", "Type") and parts:
+        return reader.class_of(reader.instance(parts[0]))
+    if name in ("tuple", "Tuple") and parts:
+        if text(arguments[-1]) == "...":
+            return reader.library("list", parts[0])
+        return reader.group([reader.instance(part) for part in parts])
+    return reader.either(parts) if name == "Union" else reader.apply(base, parts)
+
+
+def _generic_type(reader: Reader, node: Node) -> int:
+    return _generic(reader, first_child(node), children(forms.child(node, "type_parameter")))
+
+
+def _subscript(reader: Reader, node: Node) -> int:
+    value, indexes = node.child_by_field_name("value"), node.children_by_field_name("subscript")
+    if reader.in_type or last_name(value) in ("Union", "Optional", "Type", "Tuple"):
+        return _generic(reader, value, indexes)
+    receiver = reader.read(value)
+    if receiver <= f.NOTHING or not indexes or indexes[0].type == "slice":
+        return receiver
+    item = reader.invoke(receiver, "__getitem__")
+    if indexes[0].type == "integer" and (position := text(indexes[0])).isdecimal() and len(position) < 3:
+        return reader.part(receiver, int(position), item)
+    if indexes[0].type == "string":
+        return item
+    return reader.make(f.SUBSCRIPT, parts=(receiver, item, *map(reader.read, indexes)))
+
+
+def _string(reader: Reader, node: Node) -> int:
+    """In an annotation, a forward reference: its name, within at most one generic."""
+    quoted = text(node).strip("'\"") if reader.in_type else ""
+    match = _QUOTED_TYPE.match(quoted)
+    if match is None:
+        return f.NOTHING
+
+    def named(dotted: str) -> int:
+        head, *rest = dotted.split(".")
+        expression = reader.look_up(head, node.start_byte)
+        for part in rest:
+            expression = reader.attribute(expression, part)
+        return expression
+
+    inner = named(match[1])
+    reader.use("references", inner, node, match[1].rpartition(".")[2])
+    generic = quoted[: match.start(1)].rstrip("[")
+    if generic in ("type", "Type"):
+        return reader.class_of(reader.instance(inner))
+    return reader.apply(named(generic), [inner]) if generic else inner
+
+
+def _identifier(reader: Reader, node: Node) -> int:
+    return reader.this(node) if reader.in_type and node.text == b"Self" else reader.name(node)
+
+
+def _binary(reader: Reader, node: Node) -> int:
+    operator, left = text(node.child_by_field_name("operator")), node.child_by_field_name("left")
+    if operator == "|":
+        return reader.either([left, node.child_by_field_name("right")])
+    method = {"+": "__add__", "/": "__truediv__", "&": "__and__"}.get(operator)
+    return reader.invoke(reader.read(left), method) if method else f.UNKNOWN
+
+
+def _collection(reader: Reader, node: Node) -> int:
+    return reader.library("list", reader.either(children(node)[:3]))
+
+
+def _dictionary(reader: Reader, node: Node) -> int:
+    values = [pair.child_by_field_name("value") for pair in node.named_children[:3] if pair.type == "pair"]
+    return reader.library("dict", f.NOTHING, reader.either(values))
+
+
+def _conditional(reader: Reader, node: Node) -> int:
+    return reader.either(children(node)[::2])
+
+
+def _member_type(reader: Reader, node: Node) -> int:
+    return reader.member(reader.read(first_child(node)), children(node)[-1])
+
+
+CALLS: dict[str, Callee] = {"call": _call, **each("identifier attribute", lambda _, node: (node, Arguments([None])))}
+FORMS: dict[str, Form] = {
+    "identifier": _identifier,
+    "attribute": _attribute,
+    "call": _result,
+    "subscript": _subscript,
+    "string": _string,
+    "type": annotation,
+    "generic_type": _generic_type,
+    "member_type": _member_type,
+    "union_type": forms.either,
+    "binary_operator": _binary,
+    "boolean_operator": forms.either_field("left", "right"),
+    "conditional_expression": _conditional,
+    "parenthesized_expression": forms.inner,
+    "named_expression": forms.field("value"),
+    "assignment": forms.field("right"),
+    "await": forms.awaited,
+    "lambda": forms.definition,
+    **each("tuple expression_list", forms.group),
+    **each("list set", _collection),
+    **each("dictionary dictionary_comprehension", _dictionary),
+    **each("list_comprehension set_comprehension generator_expression", forms.container("list", "body")),
+    **each("none true false integer float concatenated_string comparison_operator not_operator", forms.nothing),
+}

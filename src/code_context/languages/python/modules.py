@@ -1,0 +1,75 @@
+"""Where a Python import leads."""
+
+import posixpath
+import re
+import sys
+from functools import cached_property
+
+from code_context.languages.language import Found, ModuleRules, ancestors, join
+
+# The keys with which setuptools, Poetry, Hatch, maturin and pytest name a source folder.
+_SOURCE_FOLDERS = re.compile(
+    r"""(?:\b(?:where|from|pythonpath|python-source|sources|package[-_]dir)|"")\s*[=:]\s*(\[[^\]]*\]|\{[^}]*\}|.*)"""
+)
+_FOLDER = re.compile(r"[\w./-]+")
+
+
+class Rules(ModuleRules):
+    @cached_property
+    def _roots(self) -> dict[str, list[str]]:
+        """For each project's folder, the folders that it puts on the import path."""
+        roots: dict[str, list[str]] = {"": ["", "src"]}
+        for path, text in self.tree.manifests().items():
+            folder = posixpath.dirname(path)
+            named = [name for value in _SOURCE_FOLDERS.findall(text) for name in _FOLDER.findall(value)]
+            found = [*roots.get(folder, ()), *(join(folder, name) for name in ("", "src", *named[:20]))]
+            roots[folder] = list(dict.fromkeys(found))
+        return roots
+
+    def resolve(self, origin: str, module: str) -> Found | None:
+        parts = [part for part in module.split(".") if part]
+        if module.startswith("."):
+            levels = len(module) - len(module.lstrip("."))
+            above = ancestors(origin)
+            return self._module(join(above[levels - 1], *parts)) if levels <= len(above) else None
+        if not parts:
+            return None
+        if parts[0] in sys.stdlib_module_names or parts[0] == "typing_extensions":
+            beside = self._is_root(origin) and self._module(join(origin, *parts))
+            return beside if beside and beside.kind == "file" else Found("library", module)
+        near = [root for folder in ancestors(origin) for root in self._roots_at(folder)]
+        far = [root for roots in self._roots.values() for root in roots if root not in near]
+        nearby = [found for root in near if (found := self._under(root, parts))]
+        # A folder with no `__init__.py` is a package only if no real one has its name.
+        if regular := next((found for found in nearby if found.kind == "file"), None):
+            return regular
+        elsewhere = [found for root in far if (found := self._under(root, parts)) and found.kind == "file"]
+        return elsewhere[0] if len(elsewhere) == 1 else next(iter(nearby), None)
+
+    def _is_root(self, folder: str) -> bool:
+        return not folder or not self.tree.has_file(f"{folder}/__init__.py")
+
+    def _roots_at(self, folder: str) -> list[str]:
+        return self._roots.get(folder) or ([folder] if self._is_root(folder) else [])
+
+    def _under(self, root: str, parts: list[str]) -> Found | None:
+        if len(parts) > 1 and not self.tree.has_folder(join(root, parts[0])):
+            return None
+        return self._module(join(root, *parts))
+
+    def _module(self, stem: str) -> Found | None:
+        package = join(stem, "__init__")
+        is_folder = self.tree.has_folder(stem)
+        for name in (package, stem) if is_folder else (stem,):
+            for path in (f"{name}.py", f"{name}.pyi"):
+                if self.tree.has_file(path):
+                    return Found("file", path)
+        return Found("folder", stem) if is_folder else None
+
+    def submodule(self, parent: Found, name: str) -> Found | None:
+        folder, file_name = (parent.name, "") if parent.kind == "folder" else posixpath.split(parent.name)
+        return self._module(join(folder, name)) if file_name in ("", "__init__.py", "__init__.pyi") else None
+
+    def providers(self, path: str) -> list[str]:
+        files = (join(folder, "conftest.py") for folder in ancestors(posixpath.dirname(path)))
+        return [file for file in files if file != path and self.tree.has_file(file)]

@@ -1,0 +1,202 @@
+"""The statements that bind names in Python."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.python.definitions import docstring, is_public
+from code_context.languages.python.expressions import annotation, element, last_name
+from code_context.languages.reader import forms
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import each, first_child
+from code_context.languages.reader.reader import Declaration, Reader
+from code_context.languages.reader.scopes import Lazy
+
+_UNPACKING = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
+_EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
+
+
+def _module(reader: Reader, node: Node) -> None:
+    reader.doc = docstring(node)
+
+
+def _for_types_only(reader: Reader, node: Node) -> bool:
+    block = node.parent if node.start_point[1] else None
+    guard = block.parent if block else None
+    return guard is not None and text(guard.child_by_field_name("condition")).endswith("TYPE_CHECKING")
+
+
+def _import(reader: Reader, node: Node) -> None:
+    for item in node.children_by_field_name("name"):
+        dotted = text(item.child_by_field_name("name") or item)
+        module = reader.module(dotted, item, _for_types_only(reader, node))
+        if alias := item.child_by_field_name("alias"):
+            reader.import_name(text(alias), item, module, dotted)
+        else:
+            top = dotted.partition(".")[0]
+            reader.import_name(top, item, reader.make(f.IMPORT, top))
+            reader.later.append(partial(reader.use, "imports", module, item, dotted))
+
+
+def _import_from(reader: Reader, node: Node) -> None:
+    source = "".join(text(node.child_by_field_name("module_name")).split())
+    module = reader.module(source, node, _for_types_only(reader, node))
+    items = node.children_by_field_name("name")
+    for item in items:
+        name = text(item.child_by_field_name("name") or item)
+        reader.import_name(text(item.child_by_field_name("alias")) or name, item, reader.attribute(module, name), name)
+    if not items:
+        reader.import_all(node, module)
+
+
+def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, type_: Lazy = None) -> None:
+    """`statement` is a symbol's text if it is an assignment; loop variables and the like are no symbols."""
+    kind = target.type if target else ""
+    if target is None:
+        return
+    if kind == "identifier":
+        if type_ is not None or not reader.assign(target, statement, value, outwards=False):
+            flags = f.EXPORTED if is_public(text(target)) else 0
+            reader.declare(target, statement, value, type_, flags if statement.type == "assignment" else f.HIDDEN)
+    elif kind == "attribute":
+        _bind_attribute(reader, target, statement, value, type_)
+    elif kind in _UNPACKING:
+        for position, part in enumerate(children(target)):
+            _bind(reader, part, statement, partial(_unpacked, reader, value, position))
+    elif kind in ("list_splat_pattern", "as_pattern_target"):
+        _bind(reader, first_child(target), statement, value if kind == "as_pattern_target" else f.UNKNOWN)
+
+
+def _unpacked(reader: Reader, value: Lazy, position: int) -> int:
+    whole = reader.force(value)
+    return reader.part(whole, position, element(reader, whole))
+
+
+def _bind_attribute(reader: Reader, target: Node, statement: Node, value: Lazy, type_: Lazy) -> None:
+    receiver, name = target.child_by_field_name("object"), target.child_by_field_name("attribute")
+    if receiver is None or name is None or receiver.text not in (b"self", b"cls"):
+        return
+    owner = reader.enclosing_type(target.start_byte)
+    if owner is not None:
+        reader.later.append(partial(reader.assign_field, owner, name, statement, value, type_))
+
+
+def _assignment(reader: Reader, node: Node) -> None:
+    stated, value = node.child_by_field_name("type"), node.child_by_field_name("right")
+    target = node.child_by_field_name("left")
+    if stated is None:
+        _bind(reader, target, node, value)
+    elif text(stated).endswith("TypeAlias"):
+        _bind(reader, target, node, partial(annotation, reader, value))
+    else:
+        _bind(reader, target, node, value, lambda: reader.first(reader.instance(stated), reader.read(value)))
+
+
+def _named_expression(reader: Reader, node: Node) -> None:
+    _bind(reader, node.child_by_field_name("name"), node, node.child_by_field_name("value"))
+
+
+def _loop(reader: Reader, node: Node) -> None:
+    target, iterable = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if iterable is None:
+        return
+    reader.later.append(partial(reader.read, iterable))
+    _bind(reader, target, iterable, lambda: element(reader, reader.read(iterable)))
+    if node.type == "for_in_clause":  # A comprehension's value stands before its variables.
+        scope = reader.scope_of(node)
+        for bindings in scope.locals.values():
+            bindings[-1].start = scope.start
+
+
+def _aliased(pattern: Node | None) -> tuple[Node, Node] | None:
+    parts = children(pattern) if pattern and pattern.type == "as_pattern" else []
+    return (parts[0], parts[-1]) if len(parts) == 2 else None
+
+
+def _with_item(reader: Reader, node: Node) -> None:
+    if pair := _aliased(node.child_by_field_name("value")):
+
+        def entered() -> int:
+            manager = reader.read(pair[0])
+            return reader.first(reader.invoke(manager, "__enter__"), reader.invoke(manager, "__aenter__"))
+
+        _bind(reader, pair[1], node, entered)
+
+
+def _one_of(reader: Reader, types: Node) -> int:
+    return reader.instance(reader.either(children(types)) if types.type == "tuple" else types)
+
+
+def _except_clause(reader: Reader, node: Node) -> None:
+    if pair := _aliased(node.child_by_field_name("value")):
+        reader.later.append(partial(reader.read, pair[0]))
+        _bind(reader, pair[1], pair[1], partial(_one_of, reader, pair[0]))
+
+
+def _case_pattern(reader: Reader, node: Node) -> None:
+    pattern = first_child(node)
+    if pair := _aliased(pattern):
+        _bind(reader, pair[1], node, f.UNKNOWN)
+    elif pattern is not None and pattern.type == "dotted_name" and pattern.named_child_count == 1:
+        _bind(reader, first_child(pattern), node, f.UNKNOWN)
+
+
+def _yield(reader: Reader, node: Node) -> None:
+    value = first_child(node)
+    reader.returns(node, value if forms.child(node, "from") else lambda: reader.library("Generator", value))
+
+
+def _global(reader: Reader, node: Node) -> None:
+    scope = reader.scope_of(node)
+    for name in map(text, children(node) if scope.members is None else ()):
+        reader.bind_throughout(scope, name, reader.make(f.NAME, name, -1), typed=True)
+
+
+def _narrow(reader: Reader, test: Node | None, end: int) -> None:
+    """Apply the `isinstance` calls of a test that holds, from each call on."""
+    while test is not None and test.type == "boolean_operator" and forms.child(test, "and"):
+        _narrow_once(reader, test.child_by_field_name("right"), end)
+        test = test.child_by_field_name("left")
+    _narrow_once(reader, test, end)
+
+
+def _narrow_once(reader: Reader, test: Node | None, end: int, start: int = 0) -> None:
+    if test is not None and test.type == "call" and last_name(test.child_by_field_name("function")) == "isinstance":
+        arguments = children(test.child_by_field_name("arguments"))
+        if len(arguments) == 2 and arguments[0].type == "identifier":
+            reader.narrow(arguments[0], start or test.end_byte, end, partial(_one_of, reader, arguments[1]))
+
+
+def _if(reader: Reader, node: Node) -> None:
+    test, block = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+    if test is None or block is None:
+        return
+    if test.type == "identifier":
+        reader.later.append(partial(reader.read, test))
+    elif test.type != "not_operator":
+        _narrow(reader, test, block.end_byte)
+    elif block.named_child_count and block.named_children[-1].type in _EXITS:
+        _narrow_once(reader, first_child(test), reader.scopes.at(node.start_byte).end, block.end_byte)
+
+
+def _assert(reader: Reader, node: Node) -> None:
+    _narrow(reader, first_child(node), reader.scopes.at(node.start_byte).end)
+
+
+DECLARATIONS: dict[str, Declaration] = {
+    "module": _module,
+    "import_statement": _import,
+    "import_from_statement": _import_from,
+    "assignment": _assignment,
+    "named_expression": _named_expression,
+    "with_item": _with_item,
+    "except_clause": _except_clause,
+    "case_pattern": _case_pattern,
+    "return_statement": forms.return_statement,
+    "yield": _yield,
+    "global_statement": _global,
+    "assert_statement": _assert,
+    **each("for_statement for_in_clause", _loop),
+    **each("if_statement elif_clause", _if),
+}

@@ -1,0 +1,1 @@
+"""Turns a syntax tree into facts, the same way for every language."""

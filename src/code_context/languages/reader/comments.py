@@ -1,0 +1,61 @@
+"""The opening words of documentation, without its markup."""
+
+import re
+
+from tree_sitter import Node
+
+from code_context.languages.reader.expressions import text
+
+_MARKERS = re.compile(r"^\s*(/\*+!?|//[/!]?|\*+(?!/)|#+)? ?|\*+/\s*$", re.MULTILINE)
+_TAG = re.compile(r"</?(summary|p)>")
+_INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal) #?([^{}]*)\}")
+_NOT_PROSE = re.compile(r"@\w|<\w+|:\w+.*:|go:|eslint-|\+build|prettier-|biome-|\w+: \S+$|-\*-|!")
+_LICENCE = re.compile(r"copyright|licen[cs]e", re.IGNORECASE)
+_LONGEST = 300
+
+
+def first_paragraph(prose: str) -> str:
+    lines: list[str] = []
+    for line in prose[: _LONGEST * 4].split("\n"):
+        line = line.strip()
+        if any(map(str.isalnum, line)) and not _NOT_PROSE.match(line):
+            lines.append(line)
+        elif lines:
+            break
+    paragraph = " ".join(lines)
+    return paragraph if len(paragraph) <= _LONGEST else paragraph[:_LONGEST].rpartition(" ")[0] + "…"
+
+
+class Comments:
+    def __init__(self, source: bytes, nodes: list[Node]) -> None:
+        self._source = source
+        # Some grammars count the line break as part of a line comment.
+        self._by_last_row = {node.end_point[0] - (node.end_point[1] == 0): node for node in nodes}
+        self._taken: set[int] = set()
+
+    def above(self, row: int) -> str:
+        if row - 1 not in self._by_last_row:
+            return ""
+        block: list[str] = []
+        while (node := self._by_last_row.get(row - 1)) is not None and self._starts_its_line(node):
+            self._taken.add(row - 1)
+            block.append(text(node)[: _LONGEST * 4].rstrip())
+            row = node.start_point[0]
+        prose = _TAG.sub("", _MARKERS.sub("", "\n".join(reversed(block))[: _LONGEST * 4]))
+        return first_paragraph(_INLINE_TAG.sub(r"`\1`", prose))
+
+    def of_file(self, first_code_row: int) -> str:
+        """The first block before any code that is neither a licence nor about a definition."""
+        for row in sorted(row for row in self._by_last_row if row < first_code_row):
+            follower = self._by_last_row.get(row + 1)
+            if (
+                row not in self._taken
+                and follower is None
+                and (doc := self.above(row + 1))
+                and not _LICENCE.search(doc)
+            ):
+                return doc
+        return ""
+
+    def _starts_its_line(self, node: Node) -> bool:
+        return not self._source[node.start_byte - node.start_point[1] : node.start_byte].strip(b" \t\xef\xbb\xbf")

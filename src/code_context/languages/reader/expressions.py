@@ -1,0 +1,251 @@
+"""Reads expressions into the file's table, and notes each use of a name on the way."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.language import Language
+from code_context.languages.reader.scopes import Binding, Draft, Lazy, Scope, Scopes, reaching
+
+_MAX_DEPTH = 60  # Keeps the recursion within Python's limit.
+_MAX_ALTERNATIVES = 8
+_TYPES = frozenset({"class", "interface", "enum", "extension"})
+UseKey = tuple[f.UseKind, int, int, str]
+
+
+class Arguments(NamedTuple):
+    positional: Sequence[Lazy] = ()
+    keywords: str = ""  # Joined by commas.
+    open: bool = False  # Some are spread, so their count is unknown.
+
+
+def text(node: Node | None) -> str:
+    return str(node.text or b"", "utf-8", "replace") if node else ""
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def _header_end(draft: Draft) -> int:
+    """Names before this byte, such as a type's bases, are not looked up among its members."""
+    if draft.kind not in f.CONTAINERS:
+        return draft.name_node.end_byte if draft.name_node else 0
+    return draft.body.start_byte if draft.body else 0
+
+
+class Expressions:
+    def __init__(self, language: Language, size: int, forms: Mapping[str, Callable[[Any, Node], int]]) -> None:
+        self.language = language
+        self.scopes = Scopes(size)
+        self.table: dict[f.Expression, int] = {(f.UNKNOWN, "", 0, ()): f.UNKNOWN, (f.NOTHING, "", 0, ()): f.NOTHING}
+        self.uses: dict[int, tuple[UseKey, int]] = {}  # By the first byte of the name; with the row.
+        self.in_type = False  # For languages that write types as ordinary expressions.
+        self._forms = forms
+        self._read: dict[int, int] = {}
+        self._calls: dict[int, tuple[int, Arguments]] = {}
+        self._depth = 0
+        self._mention: tuple[int, Node, str] | None = None  # The name that was read last.
+
+    def make(self, operation: int, text: str = "", number: int = 0, parts: tuple[int, ...] = ()) -> int:
+        table = self.table
+        return table.setdefault((operation, text, number, parts), len(table))
+
+    def read(self, node: Node | None) -> int:
+        if node is None:
+            return f.UNKNOWN
+        form = self._forms.get(node.type)
+        if form is None:
+            return f.UNKNOWN
+        key = node.id
+        expression = self._read.get(key)
+        if expression is None:
+            if self._depth > _MAX_DEPTH:
+                return f.UNKNOWN
+            self._read[key] = f.UNKNOWN  # What it reads as from within itself.
+            self._depth += 1
+            expression = self._read[key] = form(self, node)
+            self._depth -= 1
+        return expression
+
+    def force(self, lazy: Lazy) -> int:
+        if lazy is None or isinstance(lazy, Node):
+            return self.read(lazy)
+        return lazy if isinstance(lazy, int) else lazy()
+
+    def use(self, kind: f.UseKind, expression: int, node: Node, name: str, arguments: int = 0) -> None:
+        self.uses[node.start_byte] = ((kind, expression, arguments, name), node.start_point[0])
+
+    def name(self, node: Node, variables: bool = True) -> int:
+        """A bare name, as a use. Without `variables`, it is a name that no local variable can hide."""
+        name, position = str(node.text or b"", "utf-8", "replace"), node.start_byte
+        expression, is_use = self._look_up(name, position, variables)
+        if is_use:
+            self.uses[position] = (("references", expression, 0, name), node.start_point[0])
+        self._mention = (expression, node, name)
+        return expression
+
+    def look_up(self, name: str, position: int) -> int:
+        return self._look_up(name, position)[0]
+
+    def _look_up(self, name: str, position: int, variables: bool = True) -> tuple[int, bool]:
+        start = self.scopes.at(position)
+        scope: Scope | None = start.holder
+        container = -1
+        while scope is not None:
+            bindings = scope.locals.get(name)
+            found = bindings and reaching(bindings, position, scope.function is not start.function)
+            if found and (variables or found[0].named):
+                return self._value_of(found), found[0].named
+            draft = scope.definition
+            if container < 0 and draft is not None and (scope.members is not None or draft.owner is not None):
+                if self.language.implicit_members or draft.kind in ("namespace", "module"):
+                    container = draft.index if position >= _header_end(draft) else -1
+                elif self.language.class_body_scope and scope is start.holder and name in (scope.members or ()):
+                    member = (scope.members or {})[name][0]
+                    if member.node.end_byte <= position:
+                        return self.definition(member), True
+            scope = scope.parent.holder if scope.parent else None
+        return self.make(f.NAME, name, container), True
+
+    def _value_of(self, bindings: list[Binding]) -> int:
+        for binding in bindings:
+            if not isinstance(binding.value, int) and self._depth <= _MAX_DEPTH:
+                lazy, binding.value = binding.value, f.UNKNOWN
+                in_type, self.in_type = self.in_type, False
+                self._depth += 1
+                binding.value = self.force(lazy)
+                self._depth -= 1
+                self.in_type = in_type
+        values = [binding.value if isinstance(binding.value, int) else f.UNKNOWN for binding in bindings]
+        return values[0] if len(values) == 1 else self.either(values)
+
+    def member(self, receiver: int, node: Node | None) -> int:
+        """`receiver.name`, as a use."""
+        if node is None:
+            return f.UNKNOWN
+        name = str(node.text or b"", "utf-8", "replace")
+        expression = self.attribute(receiver, name)
+        if expression > f.NOTHING:
+            self.uses[node.start_byte] = (("references", expression, 0, name), node.start_point[0])
+        self._mention = (expression, node, name)
+        return expression
+
+    def attribute(self, receiver: int, name: str) -> int:
+        """`receiver.name`, where the source does not spell it."""
+        return self.make(f.MEMBER, name, 0, (receiver,)) if receiver > f.NOTHING else receiver
+
+    def mention(self, expression: int, node: Node, name: str) -> int:
+        """Let `node` stand as the name of a callee or a base that the source does not spell: `super(...)`."""
+        self._mention = (expression, node, name)
+        return expression
+
+    def use_as(self, kind: f.UseKind, target: Lazy, arguments: int = 0) -> int:
+        """Read `target`, and make the last name in it a use of this kind."""
+        self._mention = None
+        if isinstance(target, Node):
+            self._read.pop(target.id, None)
+        expression = self.force(target)
+        if self._mention is not None and self._mention[0] == expression != f.NOTHING:
+            self.use(kind, expression, self._mention[1], self._mention[2], arguments)
+        self._mention = None
+        return expression
+
+    def note_call(self, node: Node, callee: Lazy, arguments: Arguments) -> None:
+        if self.language.overloads:
+            shape = self._arguments(arguments)
+        else:
+            shape = self.make(f.ARGUMENTS, arguments.keywords, int(arguments.open), (0,) * len(arguments.positional))
+        self._calls[node.id] = (self.use_as("calls", callee, shape), arguments)
+
+    def noted_call(self, node: Node) -> tuple[int, Arguments] | None:
+        return self._calls.get(node.id)
+
+    def _arguments(self, arguments: Arguments) -> int:
+        parts = tuple([self.force(argument) for argument in arguments.positional])
+        return self.make(f.ARGUMENTS, arguments.keywords, int(arguments.open), parts)
+
+    def result(self, callee: int, arguments: Arguments | None = None) -> int:
+        if callee <= f.NOTHING:
+            return f.UNKNOWN
+        return self.make(f.CALL, "", 0, (callee, self._arguments(arguments or Arguments(open=True))))
+
+    def invoke(self, receiver: int, method: str) -> int:
+        """The result of a call that the source does not spell."""
+        return self.result(self.attribute(receiver, method))
+
+    def expected(self, callee: int, arguments: Arguments, argument: Node) -> int:
+        """The type that a call wants for one of its arguments."""
+        if callee <= f.NOTHING or argument not in arguments.positional:
+            return f.UNKNOWN
+        return self.make(f.EXPECTED, "", arguments.positional.index(argument), (callee, self._arguments(arguments)))
+
+    def _of(self, operation: int, operand: Lazy, number: int = 0) -> int:
+        expression = self.force(operand)
+        return self.make(operation, "", number, (expression,)) if expression > f.NOTHING else expression
+
+    def instance(self, type_: Lazy) -> int:
+        return self._of(f.INSTANCE, type_)
+
+    def class_of(self, value: Lazy) -> int:
+        return self._of(f.CLASS_OF, value)
+
+    def parameter_of(self, function_type: Lazy, position: int) -> int:
+        return self._of(f.PARAMETER, function_type, position)
+
+    def typed(self, type_: Lazy) -> Lazy:
+        """A value of a type that may not be written."""
+        return None if type_ is None else lambda: self.instance(type_)
+
+    def apply(self, generic: int, arguments: Iterable[Lazy]) -> int:
+        parts = [self.force(argument) for argument in arguments]
+        return self.make(f.APPLY, "", 0, (generic, *parts)) if parts and generic > f.NOTHING else generic
+
+    def library(self, name: str, *arguments: Lazy) -> int:
+        """A value of a prelude type."""
+        return self.instance(self.apply(self.make(f.LIBRARY, name), arguments))
+
+    def either(self, alternatives: Iterable[Lazy]) -> int:
+        parts = dict.fromkeys([self.force(alternative) for alternative in alternatives])
+        parts.pop(f.NOTHING, None)
+        if len(parts) < 2:
+            return next(iter(parts), f.NOTHING)
+        kept = tuple(parts) if len(parts) <= _MAX_ALTERNATIVES else (*tuple(parts)[:_MAX_ALTERNATIVES], f.UNKNOWN)
+        return self.make(f.EITHER, parts=kept)
+
+    def first(self, *choices: int) -> int:
+        parts = tuple(choice for choice in choices if choice > f.NOTHING)
+        return self.make(f.FIRST, parts=parts) if len(parts) > 1 else next(iter(parts), f.UNKNOWN)
+
+    def group(self, items: Sequence[Lazy]) -> int:
+        return self.make(f.GROUP, parts=tuple([self.force(item) for item in items[:_MAX_ALTERNATIVES]]))
+
+    def part(self, group: int, position: int, otherwise: int = f.UNKNOWN) -> int:
+        return self.make(f.PART, "", position, (group, otherwise)) if group > f.NOTHING else f.UNKNOWN
+
+    def unwrapped(self, value: int) -> int:
+        return self.first(self.attribute(value, f.RESULT), value)
+
+    def definition(self, draft: Draft) -> int:
+        return self.make(f.DEFINITION, number=draft.index)
+
+    def enclosing_type(self, position: int) -> Draft | None:
+        draft = self.scopes.at(position).definition
+        while draft is not None and draft.kind not in _TYPES and draft.owner is None:
+            draft = draft.outer.definition
+        return draft
+
+    def receiver(self, draft: Draft | None) -> int:
+        """`self` or `this` in a type, or in something that extends one."""
+        if draft is None:
+            return f.UNKNOWN
+        return self._of(f.SELF, self.definition(draft) if draft.owner is None else draft.owner)
+
+    def this(self, node: Node) -> int:
+        return self.receiver(self.enclosing_type(node.start_byte))
+
+    def super(self, node: Node) -> int:
+        return self._of(f.SUPER, self.this(node))

@@ -1,0 +1,116 @@
+"""Ways to read a node that most grammars share. A language's tables map its node types to these."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader.expressions import Arguments, children, text
+from code_context.languages.reader.reader import Callee, Form, Reader
+from code_context.languages.reader.scopes import Draft
+
+
+def each(types: str, reading: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    """Table rows for several node types, separated by spaces."""
+    return dict.fromkeys(types.split(), reading)
+
+
+def child(node: Node | None, *types: str) -> Node | None:
+    """The first child of one of these types, named or not."""
+    return next((each for each in node.children if each.type in types), None) if node else None
+
+
+def first_child(node: Node | None) -> Node | None:
+    return next(iter(children(node)), None)
+
+
+def nothing(reader: Reader, node: Node) -> int:
+    return f.NOTHING
+
+
+def inner(reader: Reader, node: Node) -> int:
+    """Parentheses and other wrappers."""
+    return reader.read(first_child(node))
+
+
+def last(reader: Reader, node: Node) -> int:
+    return reader.read(next(reversed(children(node)), None))
+
+
+def either(reader: Reader, node: Node) -> int:
+    return reader.either(children(node))
+
+
+def group(reader: Reader, node: Node) -> int:
+    return reader.group(children(node))
+
+
+def result(reader: Reader, node: Node) -> int:
+    """The value of a node that is in the `calls` table."""
+    return reader.result(*reader.call(node))
+
+
+def awaited(reader: Reader, node: Node) -> int:
+    return reader.unwrapped(inner(reader, node))
+
+
+def definition(reader: Reader, node: Node) -> int:
+    """A lambda, a class expression or a type literal."""
+    draft = reader.draft_of.get(node.id)
+    return reader.definition(draft) if draft else f.UNKNOWN
+
+
+def field(name: str) -> Form:
+    return lambda reader, node: reader.read(node.child_by_field_name(name))
+
+
+def either_field(*names: str) -> Form:
+    return lambda reader, node: reader.either([node.child_by_field_name(name) for name in names])
+
+
+def member(receiver: str, name: str) -> Form:
+    def read(reader: Reader, node: Node) -> int:
+        return reader.member(reader.read(node.child_by_field_name(receiver)), node.child_by_field_name(name))
+
+    return read
+
+
+def cast(type_field: str) -> Form:
+    return lambda reader, node: reader.instance(node.child_by_field_name(type_field))
+
+
+def literal(type_name: str) -> Form:
+    return lambda reader, node: reader.library(type_name)
+
+
+def container(type_name: str, *fields: str) -> Form:
+    """A built-in generic type such as `T[]`, with its arguments in these fields."""
+    return lambda reader, node: reader.library(type_name, *(node.child_by_field_name(name) for name in fields))
+
+
+def element(receiver: str) -> Form:
+    return lambda reader, node: reader.attribute(reader.read(node.child_by_field_name(receiver)), f.ELEMENT)
+
+
+def arguments(node: Node | None, spreads: Collection[str] = ()) -> Arguments:
+    given = children(node)
+    return Arguments(given, "", bool(spreads) and any(argument.type in spreads for argument in given))
+
+
+def call(callee: str, argument_list: str = "arguments", spreads: Collection[str] = ()) -> Callee:
+    return lambda _, node: (
+        node.child_by_field_name(callee),
+        arguments(node.child_by_field_name(argument_list), spreads),
+    )
+
+
+def return_statement(reader: Reader, node: Node) -> None:
+    reader.returns(node, first_child(node) or f.NOTHING)
+
+
+def decorate(draft: Draft, decorators: list[Node]) -> None:
+    if decorators:
+        draft.decorators = tuple(" ".join(text(node).lstrip("@#")[:200].split()) for node in decorators)
+        if decorators[0].start_byte < draft.node.start_byte:
+            draft.first_node = decorators[0]

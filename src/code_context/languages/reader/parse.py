@@ -1,0 +1,99 @@
+"""Parses a file and walks what the language's query captures."""
+
+from functools import cache
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+
+import tree_sitter
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.language import Dialect, Language
+from code_context.languages.reader.assemble import assemble
+from code_context.languages.reader.comments import Comments
+from code_context.languages.reader.reader import Reader, Syntax
+
+
+def folder_of(language: Language) -> Path:
+    return Path(__file__).parent.parent / language.package.rpartition(".")[2]
+
+
+@cache
+def prepared(language: Language, dialect: Dialect) -> tuple[tree_sitter.Language, tree_sitter.Query, Syntax]:
+    module, function = dialect.grammar.split(":")
+    grammar = tree_sitter.Language(getattr(import_module(module), function)())
+    query = "\n".join((folder_of(language) / name).read_text() for name in dialect.queries)
+    return grammar, tree_sitter.Query(grammar, query), import_module(f"{language.package}.syntax").SYNTAX
+
+
+def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Facts, f.Digest]:
+    grammar, query, syntax = prepared(language, dialect)
+    root = tree_sitter.Parser(grammar).parse(source).root_node
+    captures = tree_sitter.QueryCursor(query).captures(root)
+    reader = Reader(language, syntax, source)
+    reader.incomplete = root.has_error
+    _open_scopes(reader, captures)
+    for decorator in _in_order(captures.get("decorator", [])):
+        follower = decorator.next_named_sibling
+        while follower is not None and (follower.type == decorator.type or follower.is_extra):
+            follower = follower.next_named_sibling
+        if follower is not None:
+            reader.decorated.setdefault(follower.id, []).append(decorator)
+    _declare(reader, captures.get("declaration", []))
+    for node in _in_order(captures.get("call", [])):
+        reader.call(node)
+    for node in _in_order(captures.get("use", [])):
+        reader.read(node)
+    for action in reader.later:
+        action()
+    for node in captures.get("branch", ()):
+        function = reader.scopes.at(node.start_byte).function
+        while function is not None and function.kind == "lambda":
+            function = function.outer.function
+        if function is not None:
+            function.branches += 1
+    code = next((node for node in root.children if not node.is_extra), root)
+    return assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
+
+
+def _in_order(nodes: list[Node]) -> list[Node]:
+    """Inner before outer, so that a long chain of calls is read link by link and not by recursion."""
+    return sorted(nodes, key=attrgetter("end_byte"))
+
+
+def _open_scopes(reader: Reader, captures: dict[str, list[Node]]) -> None:
+    opening = [
+        (node.start_byte, -node.end_byte, role, number, node)
+        for role, nodes in captures.items()
+        if role.startswith(("definition.", "scope"))
+        for number, node in enumerate(nodes)
+    ]
+    for start, negative_end, role, _, node in sorted(opening):
+        if node.id in reader.draft_of:
+            continue
+        scope = reader.scopes.open(start, -negative_end)
+        outer = scope.parent or reader.scopes.file
+        if role == "scope.conditional":
+            scope.holder = outer.holder
+        elif role != "scope":
+            draft = reader.draft_of[node.id] = reader.draft(role.removeprefix("definition."), node, outer)
+            draft.inner, draft.body, scope.definition = scope, node.child_by_field_name("body"), draft
+            if draft.kind in f.CONTAINERS:
+                scope.members = {}
+            elif draft.kind != "type":
+                scope.function = draft
+    reader.scopes.close(len(reader.source))
+
+
+def _declare(reader: Reader, declarations: list[Node]) -> None:
+    steps: list[tuple[int, int, int, Node]] = [
+        (d.node.start_byte, -d.node.end_byte, d.index, d.node) for d in reader.drafts
+    ]
+    drafts = len(steps)
+    steps += [(node.start_byte, -node.end_byte, number, node) for number, node in enumerate(declarations, drafts)]
+    for _, _, number, node in sorted(steps):
+        if number < drafts:
+            reader.syntax.describe(reader, reader.drafts[number])
+        else:
+            reader.syntax.declarations[node.type](reader, node)

@@ -1,0 +1,105 @@
+"""Definitions as they are being read, and the scopes that hold them."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from code_context.languages.facts import Parameter
+
+# An expression that is read only if something needs it, and only once every name of the file is declared.
+Lazy = Node | Callable[[], int] | int | None
+
+
+class Binding(Struct, eq=False):
+    """One assignment to a local name."""
+
+    start: int  # The first byte at which it holds.
+    end: int  # The end of the block within which it certainly ran.
+    value: Lazy
+    typed: bool = False
+    narrows: bool = False  # Holds up to `end` only.
+    named: bool = False  # A definition or an import, so a mention of it is a use.
+
+
+class Draft(Struct, eq=False):
+    """A definition. See `facts.Definition` and `facts.Outline`."""
+
+    index: int
+    kind: str
+    node: Node
+    outer: "Scope"
+    inner: "Scope | None" = None
+    name: str = ""
+    name_node: Node | None = None
+    statement: Node | None = None  # All of its text, where that is more than `node`.
+    first_node: Node | None = None  # A decorator or keyword before `node`.
+    body: Node | None = None
+    flags: int = 0
+    type: Lazy = None  # A variable's declared type or a function's declared result, as a value of that type.
+    values: list[Lazy] | None = None  # What is assigned or returned, for when `type` is None.
+    wrap: Callable[[int], int] | None = None  # Applied to the type or values.
+    declared: Lazy = None
+    owner: Lazy = None
+    owner_name: str = ""
+    parameters: list[Parameter] | None = None
+    parameter_types: list[Lazy] | None = None
+    type_parameters: tuple[str, ...] = ()
+    bases: list[Callable[[], int]] | None = None
+    decorators: tuple[str, ...] = ()
+    doc: str = ""
+    branches: int = 0
+
+
+class Scope:
+    __slots__ = ("definition", "end", "function", "holder", "locals", "members", "parent", "start", "wildcards")
+
+    def __init__(self, start: int, end: int, parent: "Scope | None") -> None:
+        self.start, self.end, self.parent = start, end, parent
+        self.holder = self  # Where a declaration made here goes.
+        self.definition: Draft | None = parent.definition if parent else None  # The innermost.
+        self.function: Draft | None = parent.function if parent else None
+        self.locals: dict[str, list[Binding]] = {}
+        self.members: dict[str, list[Draft]] | None = None  # For the file and for containers.
+        self.wildcards: tuple[Lazy, ...] = ()
+
+
+class Scopes:
+    """Finds the innermost scope at a byte. Scopes are opened in source order, outer before inner."""
+
+    def __init__(self, size: int) -> None:
+        self.file = self._open = Scope(0, size + 1, None)
+        self.file.members = {}
+        self._starts = [0]
+        self._scopes = [self.file]
+
+    def open(self, start: int, end: int) -> Scope:
+        self.close(start)
+        self._open = Scope(start, end, self._open)
+        self._starts.append(start)
+        self._scopes.append(self._open)
+        return self._open
+
+    def close(self, position: int) -> None:
+        while self._open.end <= position and self._open.parent:
+            self._starts.append(self._open.end)
+            self._open = self._open.parent
+            self._scopes.append(self._open)
+
+    def at(self, position: int) -> Scope:
+        return self._scopes[bisect_right(self._starts, position) - 1]
+
+
+def reaching(bindings: list[Binding], position: int, deferred: bool) -> list[Binding]:
+    """The bindings that a name may have at a byte. `deferred` is for a use in an inner function, which runs later."""
+    found = []
+    for binding in reversed(bindings):
+        if binding.narrows:
+            if binding.start <= position < binding.end:
+                return [binding]
+        elif deferred or binding.start <= position:
+            found.append(binding)
+            if len(found) == 4 or (binding.start <= position < binding.end):
+                break
+    return found

@@ -1,0 +1,29 @@
+from code_context.languages.language import Dialect, Language
+
+_WITH_JSX = ("tree_sitter_typescript:language_tsx", ("queries.scm", "jsx.scm"))
+_GLOBALS = """
+    AbortController AbortSignal ArrayBuffer BigInt Blob Boolean Buffer DataView Date Element Error Event EventTarget
+    File FormData Function HTMLElement Headers Infinity Intl JSON Math NaN Node Number Proxy RangeError ReadableStream
+    Reflect RegExp Request Response String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams
+    Uint8Array WebSocket __dirname __filename afterAll afterEach arguments atob beforeAll beforeEach btoa
+    clearInterval clearTimeout console crypto decodeURI decodeURIComponent describe document encodeURI
+    encodeURIComponent expect exports fetch global globalThis isFinite isNaN it jest localStorage location module
+    navigator parseFloat parseInt performance process queueMicrotask require self setImmediate setInterval setTimeout
+    structuredClone test vi window
+"""
+
+LANGUAGE = Language(
+    __name__,
+    {
+        **dict.fromkeys(("ts", "mts", "cts"), Dialect("TypeScript", "tree_sitter_typescript:language_typescript")),
+        "tsx": Dialect("TypeScript", *_WITH_JSX),
+        # JavaScript is a subset of the TSX grammar, which also reads most Flow annotations.
+        **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Dialect("JavaScript", *_WITH_JSX, checks_arguments=False)),
+    },
+    prelude="prelude.ts",
+    manifests=r"(^|/)(package|[tj]sconfig[\w.-]*)\.json$",
+    root_type="Object",
+    sequence_type="Array",
+    builtins=frozenset(_GLOBALS.split()),
+    explicit_exports=True,
+)

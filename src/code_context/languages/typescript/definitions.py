@@ -1,0 +1,118 @@
+"""The types and functions of TypeScript and JavaScript."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader import forms
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import child, first_child
+from code_context.languages.reader.reader import Reader
+from code_context.languages.reader.scopes import Draft, Lazy
+from code_context.languages.typescript.expressions import expected, unquoted
+from code_context.languages.typescript.patterns import bound_names
+
+_SIGNATURES = {"call_signature": f.CALLED, "construct_signature": f.CALLED}
+
+
+def member_flags(node: Node, name: Node | None, around: Draft | None) -> int:
+    """Members of a type literal are symbols only where the literal has a name of its own."""
+    if around is not None and around.kind == "shape":
+        alias = around.outer.definition
+        return f.EXPORTED if alias is not None and alias.kind == "type" else f.HIDDEN
+    is_private = text(child(node, "accessibility_modifier")) == "private" or text(name).startswith("#")
+    return 0 if is_private else f.EXPORTED
+
+
+def describe(reader: Reader, draft: Draft) -> None:
+    node = draft.node
+    for parameter in children(node.child_by_field_name("type_parameters")):
+        bound = parameter.child_by_field_name("constraint") or parameter.child_by_field_name("value")
+        reader.add_type_parameter(draft, text(parameter.child_by_field_name("name")), bound)
+    name = node.child_by_field_name("name")
+    if draft.kind in f.CONTAINERS:
+        _container(reader, draft, node, name)
+    elif draft.kind == "type":
+        reader.define(draft, name, exported=False)
+        draft.type = reader.typed(node.child_by_field_name("value"))
+    else:
+        _function(reader, draft, node, name)
+
+
+def _container(reader: Reader, draft: Draft, node: Node, name: Node | None) -> None:
+    if node.type == "class":
+        draft.name, draft.name_node = draft.name or text(name), draft.name_node or name
+    elif name is not None:
+        reader.define(draft, name, exported=False)
+    forms.decorate(draft, reader.decorators_before(node) + node.children_by_field_name("decorator"))
+    draft.flags |= f.DYNAMIC if draft.kind == "enum" else 0
+    for clause in (*children(child(node, "class_heritage")), child(node, "extends_type_clause")):
+        if clause is not None and clause.type == "extends_clause":
+            arguments = children(clause.child_by_field_name("type_arguments"))
+            reader.inherit(draft, clause.child_by_field_name("value"), arguments)
+            continue
+        for base in children(clause):
+            generic = base.child_by_field_name("name") if base.type == "generic_type" else base
+            reader.inherit(draft, generic, children(base.child_by_field_name("type_arguments")))
+
+
+def _function(reader: Reader, draft: Draft, node: Node, name: Node | None) -> None:
+    if node.type in _SIGNATURES:
+        reader.define(draft, None, exported=False, key=_SIGNATURES[node.type])
+    elif node.type == "method_definition" and draft.kind == "lambda":
+        draft.kind, draft.name, draft.name_node = "method", unquoted(name), name
+        draft.flags |= f.EXPORTED
+    elif draft.kind == "method" and name is not None:
+        _method(reader, draft, node, name)
+    elif node.type.endswith(("declaration", "signature")):
+        reader.define(draft, name, exported=False)
+    draft.flags |= f.BODILESS if draft.body is None else 0
+    if returns := node.child_by_field_name("return_type") or node.child_by_field_name("type"):
+        draft.type = reader.typed(returns)
+    elif draft.body is not None:
+        if draft.body.type != "statement_block":
+            reader.add_value(draft, draft.body)
+        if child(node, "async"):
+            draft.wrap = lambda value: reader.library("Promise", reader.unwrapped(value))
+    draft.parameters, draft.parameter_types = [], []
+    if single := node.child_by_field_name("parameter"):
+        _parameter(reader, draft, node, single, single)
+    for parameter in children(node.child_by_field_name("parameters")):
+        pattern = parameter.child_by_field_name("pattern")
+        if pattern is not None and pattern.type != "this":
+            _parameter(reader, draft, node, parameter, pattern)
+
+
+def _method(reader: Reader, draft: Draft, node: Node, name: Node) -> None:
+    forms.decorate(draft, reader.decorators_before(node))
+    draft.flags |= member_flags(node, name, draft.outer.definition) | (f.UNCHECKED if draft.decorators else 0)
+    accessor, key = child(node, "get", "set"), unquoted(name)
+    if accessor is not None:
+        draft.kind, key = "property", key if accessor.type == "get" else f"{key}="
+    elif key == "constructor":
+        draft.kind, key = "constructor", f.CONSTRUCTOR
+    reader.define(draft, name, exported=False, key=key)
+
+
+def _parameter(reader: Reader, draft: Draft, function: Node, node: Node, pattern: Node) -> None:
+    stated, default = node.child_by_field_name("type"), node.child_by_field_name("value")
+    value: Lazy = reader.typed(stated)
+    position = len(draft.parameters or ())
+    if pattern.type == "rest_pattern":
+        item = None if stated is None else lambda: reader.attribute(reader.instance(stated), f.ELEMENT)
+        reader.add_parameter(draft, text(first_child(pattern)), item, "rest")
+    else:
+        optional = node.type == "optional_parameter" or default is not None or text(stated).endswith("void")
+        reader.add_parameter(draft, text(pattern) if pattern.type == "identifier" else "", value, optional=optional)
+    if value is None:
+        value = partial(_contextual, reader, function, position, default)
+    for name, part in bound_names(reader, pattern, value):
+        reader.bind_parameter(draft, text(name), part, typed=stated is not None)
+    owner = draft.outer.definition
+    if draft.kind == "constructor" and owner and owner.inner and child(node, "accessibility_modifier", "readonly"):
+        reader.add_member(owner.inner, pattern, node, default, reader.typed(stated), f.HIDDEN)
+
+
+def _contextual(reader: Reader, function: Node, position: int, default: Node | None) -> int:
+    return reader.first(reader.parameter_of(expected(reader, function), position), reader.read(default))

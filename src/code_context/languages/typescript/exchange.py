@@ -1,0 +1,137 @@
+"""Imports and exports, in both ES modules and CommonJS."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import child, first_child
+from code_context.languages.reader.reader import Declaration, Reader
+from code_context.languages.reader.scopes import Lazy
+from code_context.languages.typescript.expressions import required_module, unquoted
+from code_context.languages.typescript.patterns import bound_names
+
+
+def _imported(reader: Reader, module: int, name: str) -> int:
+    member = reader.attribute(module, name)
+    return reader.first(reader.attribute(module, f.WHOLE_MODULE), member) if name == "default" else member
+
+
+def _import(reader: Reader, node: Node) -> None:
+    clause = child(node, "import_clause", "import_require_clause")
+    source = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
+    if not source:
+        return
+    specifiers = children(child(clause, "named_imports"))
+    types_only = child(node, "type") is not None or (bool(specifiers) and all(child(s, "type") for s in specifiers))
+    module = reader.module(unquoted(source), source, deferred=types_only)
+    for part in children(clause):
+        if part.type == "identifier":
+            reader.import_name(
+                text(part), part, module if source.parent == clause else _imported(reader, module, "default")
+            )
+        elif part.type == "namespace_import":
+            reader.import_name(text(first_child(part)), part, module)
+    for specifier in specifiers:
+        name = unquoted(specifier.child_by_field_name("name"))
+        local = text(specifier.child_by_field_name("alias")) or name
+        reader.import_name(local, specifier, _imported(reader, module, name), name)
+
+
+def bind_required(reader: Reader, pattern: Node, value: Node | None) -> bool:
+    """Bind the names in `const … = require(…)`. False for any other declaration."""
+    call = value
+    while call is not None and call.type in ("member_expression", "await_expression"):
+        call = first_child(call)
+    if required_module(call) is None:
+        return False
+    for name, part in bound_names(reader, pattern, value):
+        reader.import_name(text(name), name, part)
+    return True
+
+
+def _export(reader: Reader, node: Node) -> None:
+    source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
+    module = reader.module(unquoted(source), source, deferred=child(node, "type") is not None) if source else None
+    if declaration is not None:
+        reader.later.append(partial(_export_declaration, reader, node, declaration))
+    elif reader.scope_of(node) is not reader.scopes.file:
+        return
+    elif clause := child(node, "export_clause"):
+        for specifier in children(clause):
+            _export_specifier(reader, specifier, module)
+    elif module is not None and (namespace := child(node, "namespace_export")):
+        _export_value(reader, unquoted(first_child(namespace)), node, module)
+    elif module is not None:
+        reader.import_all(node, module)
+    elif child(node, "default", "="):
+        value = node.child_by_field_name("value") or first_child(node)
+        _export_value(reader, "default" if child(node, "default") else f.WHOLE_MODULE, node, value)
+
+
+def _export_declaration(reader: Reader, statement: Node, declaration: Node) -> None:
+    if declaration.type == "ambient_declaration":
+        declaration = first_child(declaration) or declaration
+    scope = reader.scope_of(statement)
+    drafts = [reader.draft_of[declaration.id]] if declaration.id in reader.draft_of else []
+    for declarator in () if drafts else children(declaration):
+        for name, _ in bound_names(reader, declarator.child_by_field_name("name"), None):
+            drafts += [
+                each
+                for each in (scope.members or {}).get(text(name), ())
+                if (each.statement or each.node).end_byte == declarator.end_byte or each.kind == "alias"
+            ]
+    for draft in drafts:
+        draft.flags |= f.EXPORTED
+        if scope is reader.scopes.file:
+            reader.export("default" if child(statement, "default") else draft.name, draft)
+
+
+def _export_specifier(reader: Reader, specifier: Node, module: int | None) -> None:
+    local = specifier.child_by_field_name("name")
+    name = unquoted(specifier.child_by_field_name("alias") or local)
+    if module is None:
+        _export_value(reader, name, specifier, local)
+    else:
+        target = _imported(reader, module, unquoted(local))
+        reader.use("imports", target, specifier, unquoted(local))
+        _export_value(reader, name, specifier, target)
+
+
+def _export_value(reader: Reader, name: str, statement: Node, value: Lazy, name_node: Node | None = None) -> None:
+    if isinstance(value, Node):
+        held = reader.draft_of.get(value.id)
+        if held is not None and not held.name:
+            reader.name_function(held, name_node or value.child_by_field_name("name"), statement)
+            held.name, held.kind = held.name or "default", "class" if held.kind == "class" else "function"
+        elif name_node is not None and value.type != "identifier":
+            variable = reader.draft("variable", statement, reader.scopes.file, name)
+            variable.name_node, variable.values = name_node, [value]
+            reader.export(name, variable)
+            return
+        reader.later.append(partial(_mark_exported, reader, value))
+    reader.export(name, reader.alias(name, statement, value))
+
+
+def _mark_exported(reader: Reader, value: Node) -> None:
+    for part in children(value) if value.type == "object" else [value]:
+        for draft in (reader.scopes.file.members or {}).get(text(part.child_by_field_name("value") or part), ()):
+            draft.flags |= f.EXPORTED
+
+
+def assign_export(reader: Reader, statement: Node, target: Node, value: Node) -> bool:
+    """Read `module.exports = …` or `exports.name = …`. False for any other assignment."""
+    if target.type != "member_expression":
+        return False
+    if text(target) == "module.exports":
+        _export_value(reader, f.WHOLE_MODULE, statement, value)
+        return True
+    if text(target.child_by_field_name("object")) not in ("exports", "module.exports"):
+        return False
+    name = target.child_by_field_name("property")
+    _export_value(reader, text(name), statement, value, name)
+    return True
+
+
+DECLARATIONS: dict[str, Declaration] = {"import_statement": _import, "export_statement": _export}

@@ -1,0 +1,138 @@
+"""Where a TypeScript or JavaScript import leads."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from code_context.languages.language import Found, ModuleRules, ancestors, join
+from code_context.languages.typescript.manifests import Json, mapped, parse, strings, table
+
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts")
+_OUTPUT_SUFFIX = re.compile(r"(\.d)?\.([mc]?)[jt]sx?$")
+# Manifests name built files, which are rarely committed; their sources mirror them.
+_BUILD_FOLDER = re.compile(r"^(\./)?((dist|build|lib|out|esm?|cjs|types|typings|dist-\w+)/)+")
+_ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
+_NODE_LIBRARY = re.compile(
+    r"node:|(assert|buffer|child_process|crypto|events|fs|https?|net|os|path|process|readline|stream|tls|url|util|zlib)(/|$)"
+)
+
+
+class _Aliases(NamedTuple):
+    paths: Json
+    paths_folder: str
+    base_url: str | None
+
+
+class Rules(ModuleRules):
+    @cached_property
+    def _manifests(self) -> dict[str, Json]:
+        return {path: parse(text) for path, text in self.tree.manifests().items()}
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """The folders of the repository's own packages, by name, shallowest first."""
+        packages: dict[str, list[str]] = {}
+        for path in sorted(self._manifests, key=lambda path: path.count("/")):
+            name = self._manifests[path].get("name")
+            if posixpath.basename(path) == "package.json" and isinstance(name, str):
+                packages.setdefault(name, []).append(posixpath.dirname(path))
+        return packages
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[_Aliases]]:
+        """By folder. Its tsconfig.json comes first, then those beside it, to which it often merely refers."""
+        aliases: dict[str, list[_Aliases]] = {}
+        for path in sorted(self._manifests, key=len):
+            if posixpath.basename(path) != "package.json":
+                aliases.setdefault(posixpath.dirname(path), []).append(self._configured(path, 0))
+        return aliases
+
+    def _configured(self, path: str, depth: int) -> _Aliases:
+        config, folder = self._manifests.get(path, {}), posixpath.dirname(path)
+        result = _Aliases({}, folder, None)
+        for parent in strings(config.get("extends")) if depth < 5 else ():
+            targets = (
+                [join(folder, parent)]
+                if parent.startswith(".")
+                else [join(*each) for each in self._in_packages(folder, parent)]
+            )
+            files = (target + ending for target in targets for ending in ("", ".json", "/tsconfig.json"))
+            inherited = self._configured(next((file for file in files if file in self._manifests), ""), depth + 1)
+            base_url = result.base_url if inherited.base_url is None else inherited.base_url
+            result = (inherited if inherited.paths else result)._replace(base_url=base_url)
+        options = table(config.get("compilerOptions"))
+        if "paths" in options:
+            result = result._replace(paths=table(options["paths"]), paths_folder=folder)
+        base = options.get("baseUrl")
+        return result._replace(base_url=join(folder, base)) if isinstance(base, str) else result
+
+    def resolve(self, origin: str, module: str) -> Found | None:
+        module = module.partition("?")[0]
+        if _NODE_LIBRARY.match(module) and module.startswith("node:"):
+            return Found("library", module)
+        stems = [join(origin, module)] if module.startswith(".") else self._candidates(origin, module)
+        path = next(filter(None, map(self._file, stems)), None)
+        return Found("file", path) if path else Found("library", module) if _NODE_LIBRARY.match(module) else None
+
+    def _candidates(self, origin: str, module: str) -> Iterator[str]:
+        above = ancestors(origin)
+        for aliases in next((self._aliases[folder] for folder in above if folder in self._aliases), ()):
+            base = aliases.paths_folder if aliases.base_url is None else aliases.base_url
+            yield from (join(base, target) for target in mapped(aliases.paths, module))
+            if aliases.base_url is not None:
+                yield join(aliases.base_url, module)
+        if module.startswith("#"):
+            folder = next((folder for folder in above if join(folder, "package.json") in self._manifests), "")
+            yield from _sources(folder, mapped(table(self._package(folder).get("imports")), module))
+        for folder, subpath in self._in_packages(origin, module):
+            yield from self._exported(folder, subpath)
+
+    def _package(self, folder: str) -> Json:
+        return self._manifests.get(join(folder, "package.json"), {})
+
+    def _in_packages(self, origin: str, module: str) -> list[tuple[str, str]]:
+        """The package that a bare name means, if it is ours, with the path inside it."""
+        parts = module.split("/")
+        size = 2 if module.startswith("@") else 1
+        folders = self._packages.get("/".join(parts[:size]), [])
+        nearest = sorted(folders, key=lambda folder: -len(posixpath.commonpath([folder, origin])))
+        return [(folder, "/".join(parts[size:])) for folder in nearest[:1]]
+
+    def _exported(self, folder: str, subpath: str) -> Iterator[str]:
+        package = self._package(folder)
+        exports = package.get("exports")
+        by_path = table(exports) if any(key.startswith(".") for key in table(exports)) else {".": exports}
+        targets = mapped(by_path, f"./{subpath}" if subpath else ".")
+        if not subpath:
+            targets += strings([package.get(field) for field in _ENTRY_FIELDS])
+        return _sources(folder, [*targets, subpath or "index"])
+
+    def _file(self, target: str, follow_package: bool = True) -> str | None:
+        candidates = [target + suffix for suffix in _SUFFIXES]
+        if suffix := _OUTPUT_SUFFIX.search(target):
+            stem, flavour = target[: suffix.start()], suffix[2]
+            candidates = [
+                f"{stem}.{flavour}ts",
+                f"{stem}.tsx",
+                target,
+                *(stem + each for each in _SUFFIXES),
+                *candidates,
+            ]
+        elif "." in posixpath.basename(target):
+            candidates.append(target)
+        found = next(filter(self.tree.has_file, candidates), None)
+        if found or not self.tree.has_folder(target):
+            return found
+        entries = self._exported(target, "") if follow_package and self._package(target) else ()
+        found = next(filter(None, (self._file(entry, follow_package=False) for entry in entries)), None)
+        return found or next(filter(self.tree.has_file, (join(target, f"index{each}") for each in _SUFFIXES)), None)
+
+
+def _sources(folder: str, targets: list[str]) -> Iterator[str]:
+    """Code before hand-written declarations of it; as written before a guess at the source."""
+    for target in sorted(targets, key=lambda target: ".d." in target):
+        yield join(folder, target)
+        yield join(folder, "src", _BUILD_FOLDER.sub("", target))
+        yield join(folder, _BUILD_FOLDER.sub("", target))

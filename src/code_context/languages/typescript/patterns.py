@@ -1,0 +1,48 @@
+"""Destructuring."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import first_child
+from code_context.languages.reader.reader import Reader
+from code_context.languages.reader.scopes import Lazy
+
+
+def bound_names(reader: Reader, pattern: Node | None, value: Lazy) -> Iterator[tuple[Node, Lazy]]:
+    """Each name that a pattern binds, with its part of `value`."""
+    pending = [(pattern, value)]
+    for node, whole in pending:
+        kind = node.type if node else ""
+        if node is None:
+            continue
+        if kind in ("identifier", "shorthand_property_identifier_pattern"):
+            yield node, whole
+        elif kind in ("assignment_pattern", "object_assignment_pattern"):
+            pending.append((node.child_by_field_name("left"), whole))
+        elif kind == "rest_pattern":
+            pending.append((first_child(node), whole))
+        elif kind == "array_pattern":
+            position = 0
+            for item in node.children:
+                position += item.type == ","
+                pending.append(
+                    (item, whole if item.type == "rest_pattern" else partial(_item, reader, whole, position))
+                )
+        elif kind == "object_pattern":
+            for item in children(node):
+                key = item.child_by_field_name("key") or item.child_by_field_name("left") or item
+                part = whole if item.type == "rest_pattern" else partial(_property, reader, whole, key)
+                pending.append((item.child_by_field_name("value") or item, part))
+
+
+def _item(reader: Reader, whole: Lazy, position: int) -> int:
+    items = reader.force(whole)
+    return reader.part(items, position, reader.attribute(items, f.ELEMENT))
+
+
+def _property(reader: Reader, whole: Lazy, key: Node) -> int:
+    return reader.attribute(reader.force(whole), text(key))
