@@ -76,4 +76,6 @@ def ask(workspace: Workspace, request: Request, question: str, model: ModelSetti
     clean = sanitize(given.text, subject.index, public=request.public)
     for cause in given.causes:
         workspace.progress.warn(cause)
-    return Reply(clean.text if clean.citations else "", clean.removed, given.usage, list(given.causes))
+    return Reply(
+        clean.text if clean.citations or not clean.removed else "", clean.removed, given.usage, list(given.causes)
+    )

@@ -1,0 +1,93 @@
+import json
+import re
+
+import pytest
+
+from code_context.bundles.model import SECTIONS
+from code_context.bundles.scoring import score
+from support.shop import TRUE_PAGE
+
+
+def tidy_page(line):
+    sections = (
+        f"## {title}\n\n" + "\n".join(f"- {line(n * 30 + i)}" for i in range(30)) for n, title in enumerate(SECTIONS)
+    )
+    return "\n\n".join(sections) + "\n\n```mermaid\nflowchart LR\n  Gateway --> Ledger --> Vault\n```\n"
+
+
+def test_a_short_true_page_gets_full_marks(index):
+    result = score(TRUE_PAGE, index)
+    assert (result.total, result.area, result.failures, result.uncovered) == (5.0, "billing", (), ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda n: f"`handler_{n}` (`billing/ghost_{n}.py:{n + 1}`) routes it.",
+        lambda n: f"`with_tax` (`billing/prices.py:{9000 + n}`) adds tax.",
+        lambda n: f"`handler_{n}` (`billing/prices.py:{n % 15 + 1}`) routes it.",
+        lambda n: f"`checkout` (`billing/invoice.py:{n % 22 + 1}`) ends it.",
+        lambda n: f"The `handler_{n}` routes it, at `billing/prices.py:{n % 15 + 1}`.",
+        lambda n: f"The RefundManager routes it through `with_tax` (`billing/prices.py:13`), {n} times.",
+        lambda n: f"Something of great importance happens in step {n}.",
+    ],
+    ids=["files", "lines", "symbols", "misplaced", "names beside lines", "names in prose", "no citations"],
+)
+def test_a_long_tidy_page_of_invention_scores_at_most_one(index, line):
+    assert score(tidy_page(line), index, "billing").total <= 1
+
+
+def test_true_lines_that_say_nothing_do_not_pass(index):
+    page = tidy_page(lambda n: f"Step {n} matters, at `billing/invoice.py:{n % 22 + 1}`.").partition("```")[0]
+    assert score(page, index).total < 1.5
+
+
+def test_repeats_earn_nothing(index):
+    once = "## Summary\n\n`with_tax` (`billing/prices.py:13`) adds tax.\n\n"
+    everywhere = "".join(once.replace("Summary", title) for title in SECTIONS)
+    assert score(everywhere, index).total == score(once, index).total < 1.5
+
+
+def test_padding_costs(index):
+    padded = TRUE_PAGE + "\nThis robust module is carefully designed to be reliable." * 200
+    assert score(padded, index).scores.specificity < 2
+
+
+def test_true_citations_cannot_dilute_false_ones(index):
+    false = TRUE_PAGE + "".join(f"\n- `billing/ghost_{n}.py:1`" for n in range(12))
+    filler = "".join(f"\n- `billing/invoice.py:{a}-{b}`" for a in range(1, 22) for b in range(a, 22))
+    assert score(false + filler + "\n- `rounded` (`billing/prices.py:9`)" * 200, index).total <= 1
+
+
+def test_one_slip_costs_but_does_not_ruin_a_page(index):
+    assert 3.5 <= score(TRUE_PAGE + "\nSee also `rounded` (`billing/prices.py:4`).", index).total < 4.5
+
+
+def test_hidden_citations_earn_nothing(index):
+    assert score(f"<!--\n{TRUE_PAGE.replace('-->', '')}\n-->", index, "billing").total == 0
+
+
+def test_depth_is_the_share_of_key_symbols_cited(index):
+    result = score(re.sub(r"- `rounded`.*\n", "", TRUE_PAGE), index)
+    assert result.uncovered == ("`rounded` (`billing/prices.py:9`)",)
+    assert result.scores.depth == round(5 * 7 / 8, 1)
+
+
+def test_a_true_page_about_another_area_does_not_pass(index):
+    assert score(TRUE_PAGE, index, "mail").total <= 1
+
+
+@pytest.mark.parametrize("saved", [TRUE_PAGE.encode(), b"\xef\xbb\xbf" + TRUE_PAGE.replace("\n", "\r\n").encode()])
+def test_the_command_prints_the_contracts_fields(shop, tmp_path, saved):
+    (tmp_path / "page.md").write_bytes(saved)
+    printed = json.loads(shop.run("score", tmp_path / "page.md", "--json").stdout)
+    assert printed["total"] == 5
+    assert printed["citations"] == {"total": 8, "verified": 8}
+    assert list(printed["scores"]) == ["specificity", "structure", "diagrams", "depth", "cross_references"]
+
+
+def test_a_low_score_is_no_error_but_a_missing_file_is(shop):
+    assert shop.run("score", "README.md").returncode == 0
+    done = shop.run("score", "nothing.md")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "Cannot read nothing.md" in done.stderr
