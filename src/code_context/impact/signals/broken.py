@@ -83,7 +83,9 @@ class _Judge:
             earlier = by_site.get((old_line, edge.name)) if old_line else None
             if (earlier and not earlier.misfit) if old_line else (edge.name, edge.misfit) not in misfitted:
                 yield _Break(
-                    edge, f"`{edge.name}` {edge.misfit}", self._diffs.get(earlier.target if earlier else edge.target)
+                    edge,
+                    f"the call to `{edge.name}` {edge.misfit}",
+                    self._diffs.get(earlier.target if earlier else edge.target),
                 )
 
     def _lost(self, use: Unresolved, earlier: Edge | None) -> _Break | None:
