@@ -44,7 +44,9 @@ _NAME = (
 _ASSIGNED = rf"{_NAME}(?i:[_-]?(?:key|base|value))*[\"'\]]*(?:: ?[A-Za-z]+ )?[ \t]*(?::=|=>|[:=])[ \t]*"
 _QUOTED_VALUE = re2.compile(rf"{_ASSIGNED}[bru@]?(?:\"([^\s\"]{{8,}})\"|'([^\s']{{8,}})'|`([^\s`]{{8,}})`)")
 _BARE_VALUE = re2.compile(rf"(?m){_ASSIGNED}([\w+/=!@#%^*~-]{{8,}})(?:[\s;&\"'`]|$)")
-_PLACEHOLDER = re.compile(r"\$\w+$|[$#%][{(]|%s|%\w+%|<.*>|\{.*\}|\[redacted|\*+$|\w+://|\.{0,2}/[a-z]+/")
+_PLACEHOLDER = re.compile(
+    r"\$\w+$|[$#%][{(]|%s|%\w+%|<.*>|\{.*\}|\[redacted|\*+$|[^:]+\.\w+:\d+(-\d+)?$|\w+://|\.{0,2}/[a-z]+/"
+)
 _WORDS = re.compile(r"(?:[A-Z]?[a-z]++|[A-Z]++|(?:8|16|32|64|256|512)(?!\d)|(?<=[vV])\d|[_.:/-])*+")
 _ADDRESS = re2.compile(
     r"<([\w.+\[\]-]+@[A-Za-z][\w.()-]*)>"

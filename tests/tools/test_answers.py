@@ -32,6 +32,13 @@ def test_symbol_context_cites_users_and_uses(tools, name):
     assert "shop/cart.py:6 calls apply_discount, defined at shop/prices.py:1" in found
 
 
+def test_namesakes_are_listed(tools, repo, tools_of):
+    assert "Others of that name: shop/cart.py:8 (Cart.save)" in tools["symbol_context"]("save")
+    repo.commit({"a.py": "def run(): ...\n", "b.py": "#\ndef run(): ...\n"})
+    with pytest.raises(ToolError, match=r"a.py:1 \(run\); b.py:2 \(run\)"):
+        tools_of(repo, "HEAD")["symbol_impact"]("run")
+
+
 def test_symbol_impact_follows_callers_to_the_given_depth(tools):
     assert "checkout" not in tools["symbol_impact"]("apply_discount", 1).partition("Direct")[2]
     found = tools["symbol_impact"]("apply_discount", 3)
@@ -105,7 +112,6 @@ def test_a_shallow_clone_blames_no_one_and_measures_nothing(shop, repo, tools_of
         ("read_file", ["cart.py"], "Did you mean shop/cart.py?"),
         ("read_file", ["shop/cart.py", 99], "has lines 1-12"),
         ("list_files", ["nowhere"], "try list_files"),
-        ("symbol_context", ["save"], "shop/cart.py:8 (Cart.save)"),
         ("symbol_impact", ["zebra"], "graph_query"),
         ("search_text", ["pay("], "backslash"),
         ("signatures", ["README.md"], "read_file"),

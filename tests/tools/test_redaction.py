@@ -62,6 +62,7 @@ def test_a_private_key_goes_however_it_is_embedded(joint):
         "token: ${{ secrets.GITHUB_TOKEN }}",
         "secret = sha256_digest",
         "token = tokens2[0]",
+        "the token: `auth/v2.py:12-14`",
         "self.token = nextToken",
         'token_url = "https://host/oauth2/token"',
         'f"postgres://{user}:{password}@{host}"',

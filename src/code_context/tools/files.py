@@ -11,6 +11,7 @@ from code_context.tools.text import ToolError, answer, fitting
 _BYTES_PER_TOKEN = 4
 _TREE_ROWS = 60
 _SIGNATURE_FILES = 60
+_MEDIA = re.compile(r"\.(png|jpe?g|gif|webp|ico|pdf|woff2?|[ot]tf|eot|mp[34]|zip|gz|jar|mo|wasm|so|dll|exe|bin)$", re.I)
 _CITATION = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?")
 
 
@@ -23,7 +24,7 @@ class FileTools:
         """Numbered lines of a file, about 150 at a time."""
         path, lines = line_span(self._source, path, start, end)
         text = self._source.lines(path)
-        rows = fitting(f"{number}: {text[number - 1]}" for number in lines)
+        rows = fitting((f"{number}: {text[number - 1]}" for number in lines), titled=True)
         last = lines.start + len(rows) - 1
         more = f"; continue with start={last + 1}" if last < lines[-1] else ""
         return answer([f"{path}:{lines.start}-{last} of {len(text)} lines{more}", *rows])
@@ -38,7 +39,7 @@ class FileTools:
         sizes: Counter[str] = Counter()
         counts: Counter[str] = Counter()
         for name in self._source.select(path):
-            size = max(self._graph.files[name].size, 0)
+            size = 0 if _MEDIA.search(name) else max(self._graph.files[name].size, 0)
             for node in ("", *_folders(name), name):
                 sizes[node] += size
                 counts[node] += 1

@@ -36,7 +36,7 @@ class TextSearch:
                     rows += [*hits[:each], *([f"  … more in {name}"] if hits[each:] else [])]
         if len(rows) > _MAX_HITS:
             rows[_MAX_HITS:] = ["… more matches. Narrow the pattern or the path."]
-        nothing = f"No match in {len(paths)} files. Try ignore_case, or search_ranked."
+        nothing = "No match. Try ignore_case, or search_ranked."
         return answer([*deadline.notes(), *(rows or [nothing])], "Narrow the pattern or the path.")
 
     def _hits(self, regex: "re2._Regexp", path: str) -> Iterator[str]:

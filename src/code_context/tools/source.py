@@ -92,7 +92,7 @@ def compile_pattern(pattern: str) -> "re2._Regexp":
     options.never_nl = True
     options.never_capture = True
     try:
-        return re2.compile(pattern.encode(errors="replace").decode(), options)
+        return re2.compile(pattern, options)
     except re2.error as error:
         problem = error.args[0].decode(errors="replace")[:200]
         remedy = "Escape ( [ { with a backslash. There is no lookaround or backreference."

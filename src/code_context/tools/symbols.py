@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from code_context.impact.walk import Use, walk
-from code_context.index.model import TYPE_KINDS, Edge, Symbol
+from code_context.index.model import Edge, Symbol
 from code_context.index.paths import is_test
 from code_context.redaction import holds_secrets
 from code_context.tools.files import place, signature
@@ -23,7 +23,7 @@ class SymbolTools:
 
     def symbol_context(self, symbol: str) -> str:
         """A definition with its members, users and uses. symbol: name, Class.method or path:line."""
-        found = self._find(symbol)
+        found, namesakes = self._find(symbol)
         area = self._source.index.areas.area_of(found.path)
         facts = [
             found.kind,
@@ -38,6 +38,7 @@ class SymbolTools:
             [
                 f"{found.qualified} {place(found)} ({', '.join(filter(None, facts))})",
                 *filter(None, (found.header, found.doc)),
+                *namesakes,
                 *section("Used by", [_user_row(edge) for edge in users if not is_test(edge.path)], 20),
                 *section("Used by tests", [_user_row(edge) for edge in users if is_test(edge.path)], 5),
                 *([] if users else ["No use is proven. Dynamic ones show in search_text."]),
@@ -48,12 +49,13 @@ class SymbolTools:
 
     def symbol_impact(self, symbol: str, depth: int = 2) -> str:
         """The code, areas and tests that depend on a definition, up to depth steps away."""
-        found, depth = self._find(symbol), min(max(depth, 1), _MAX_DEPTH)
+        found, namesakes = self._find(symbol)
+        depth = min(max(depth, 1), _MAX_DEPTH)
         uses, complete = walk(self._graph, [found], depth)
         firsts = {use.source: use for use in reversed(uses)}
         code = [use for use in reversed(firsts.values()) if not is_test(use.path)]
         tests = {use.path: use for use in reversed(uses) if is_test(use.path)}
-        rows = [f"{found.qualified} {place(found)}: {len(code)} dependents and {len(tests)} test files"]
+        rows = [f"{found.qualified} {place(found)}: {len(code)} dependents and {len(tests)} test files", *namesakes]
         if not complete:
             rows.append("There are more indirect ones: the walk stopped at its limit.")
         rows += section("Areas", self._area_rows(code), 8)
@@ -72,12 +74,13 @@ class SymbolTools:
         defined = f"{target.qualified}, defined at {target.path}:{target.line}" if target else edge.name
         return f"{edge.path}:{edge.line} {edge.kind} {defined}"
 
-    def _find(self, wanted: str) -> Symbol:
+    def _find(self, wanted: str) -> tuple[Symbol, list[str]]:
+        """The definition that is meant, and a row about others that could be."""
         wanted = wanted.strip().strip("`").removesuffix("()")
         if at_line := _AT_LINE.fullmatch(wanted):
             path = self._source.file(at_line[1])
             if symbol := self._graph.symbol_at(path, int(at_line[2])):
-                return symbol
+                return symbol, []
             raise ToolError(f"No definition spans {wanted}", f"See signatures for {path}.")
         # Of overloads, the last is usually the one with a body.
         candidates = list({(s.path, s.qualified): s for s in self._named(wanted)}.values())
@@ -85,13 +88,14 @@ class SymbolTools:
         if not candidates:
             remedy = "Try graph_query with a part of the name, or search_text."
             raise ToolError(f"No definition is named {wanted[:200]!r}", remedy)
-        types = [symbol for symbol in candidates if symbol.kind in TYPE_KINDS and symbol.qualified == wanted]
-        candidates = types or candidates  # A class wins over its constructors.
-        if len(candidates) > 1:
-            candidates.sort(key=lambda symbol: -len(self._graph.users(symbol.path)))
-            choices = "; ".join(f"{symbol.path}:{symbol.line} ({symbol.qualified})" for symbol in candidates[:8])
-            raise ToolError(f"{len(candidates)} definitions have that name", f"Pass one path:line: {choices}")
-        return candidates[0]
+        candidates.sort(key=lambda symbol: -len(self._graph.users(symbol.path)))
+        exact = [symbol for symbol in candidates if symbol.qualified == wanted] or candidates
+        if len(exact) > 1:
+            raise ToolError(
+                f"{len(candidates)} definitions have that name", f"Pass a path:line: {_choices(candidates)}"
+            )
+        others = [symbol for symbol in candidates if symbol is not exact[0] and symbol.parent != exact[0].id]
+        return exact[0], [f"Others of that name: {_choices(others)}"] if others else []
 
     def _named(self, wanted: str) -> list[Symbol]:
         """Leading parts that name no enclosing definition may name the module: `app.Flask.run`."""
@@ -102,6 +106,10 @@ class SymbolTools:
         pool = [symbol for symbol in pool if symbol.name == bare and not holds_secrets(symbol.path)]
         within = [symbol for symbol in pool if f".{symbol.qualified}".endswith(f".{name}")]
         return within or [symbol for symbol in pool if _in_module(symbol, name)]
+
+
+def _choices(symbols: list[Symbol]) -> str:
+    return "; ".join(f"{symbol.path}:{symbol.line} ({symbol.qualified})" for symbol in symbols[:8])
 
 
 def _in_module(symbol: Symbol, name: str) -> bool:

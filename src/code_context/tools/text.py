@@ -34,9 +34,9 @@ class Deadline:
         return [f"Incomplete: stopped after {MAX_SECONDS:g} s. Narrow it with path."] if self.missed else []
 
 
-def fitting(rows: Iterable[str]) -> list[str]:
-    """The first rows that fit in one answer."""
-    kept, room = [], MAX_CHARS - _ROOM_FOR_ADVICE
+def fitting(rows: Iterable[str], titled: bool = False) -> list[str]:
+    """The first rows that fit in one answer, with room for a title if it will have one."""
+    kept, room = [], MAX_CHARS - _ROOM_FOR_ADVICE - titled * (_LINE_CHARS + 2)
     for row in rows:
         room -= min(len(row), _LINE_CHARS) + 2
         if room < 0:
@@ -51,14 +51,10 @@ def section(title: str, rows: Sequence[str], limit: int) -> list[str]:
     return [f"{title} ({count}):", *(f"  {row}" for row in rows[:limit])] if rows else []
 
 
-def one_line(text: str) -> str:
-    """A path or a name may hold a line break, and must not pass for a row of its own."""
-    return text.replace("\n", "\\n")
-
-
 def answer(rows: Iterable[str], advice: str = "Ask for less.") -> str:
     """Every tool's last step. Redaction comes before cutting, as half a secret is no longer recognised."""
-    given = [one_line(row) for row in rows]
+    # A path or a name may hold a line break, and must not pass for a row of its own.
+    given = [row.replace("\n", " ") for row in rows]
     lines = hide_addresses(redact("\n".join(fitting(given)))).split("\n")
     shown = [line if len(line) <= _LINE_CHARS else f"{line[:_LINE_CHARS]}…" for line in lines]
     if len(shown) < len(given):

@@ -1,6 +1,7 @@
 """The list of tools."""
 
 from collections.abc import Callable
+from functools import wraps
 
 from code_context.git.readonly import ReadOnlyGit
 from code_context.impact.change import Change
@@ -14,7 +15,7 @@ from code_context.tools.ranked import RankedSearch
 from code_context.tools.search import TextSearch
 from code_context.tools.source import Source
 from code_context.tools.symbols import SymbolTools
-from code_context.tools.text import MAX_SECONDS
+from code_context.tools.text import MAX_SECONDS, ToolError
 
 Tool = Callable[..., str]
 # Unbound, so that a server can describe them before there is an index.
@@ -62,4 +63,17 @@ class Toolbox:
     def tools(self) -> dict[str, Tool]:
         """Each returns bounded, redacted text, or raises ToolError."""
         names = (method.__name__ for method in METHODS)
-        return {name: getattr(part, name) for name in names for part in self._parts if hasattr(part, name)}
+        return {name: _checked(getattr(part, name)) for name in names for part in self._parts if hasattr(part, name)}
+
+
+def _checked(tool: Tool) -> Tool:
+    """JSON can spell half of a character, which neither git nor RE2 can be given."""
+
+    @wraps(tool)
+    def call(*arguments: object, **named: object) -> str:
+        try:
+            return tool(*arguments, **named)
+        except UnicodeEncodeError:
+            raise ToolError("An argument is not valid Unicode", "Write it again without escapes.") from None
+
+    return call
