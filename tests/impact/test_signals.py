@@ -125,7 +125,7 @@ def test_a_hotspot_and_those_who_know_it(repo):
         )
     owners = {".github/CODEOWNERS": "* @org/all\n*.py @org/python lead@example.com\n"}
     impact = impact_of(repo, owners, {"lib.py": LIB, ".github/CODEOWNERS": "* @stranger\n"})
-    assert reasons(impact.care) == [("lib.py", 0, "a hotspot, in 10 of the last 11 commits, 2 of them fixes")]
+    assert reasons(impact.care) == [("lib.py", 0, "a hotspot, with 2 fixes among its 10 commits of the past year")]
     assert [(each.name, each.reason) for each in impact.experts] == [
         ("org/all", "code owner of 1 of the 2 files"),
         ("org/python", "code owner of 1 of the 2 files"),

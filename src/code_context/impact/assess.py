@@ -63,10 +63,9 @@ def _areas(change: Change, reached: Reach) -> list[ChangedArea]:
     files: dict[str, list[str]] = defaultdict(list)
     measured = set()
     for file in change.files.values():
-        listed = change.head.graph.files.get(file.path) or change.base.graph.files[file.old_path]
         for area in change.areas_of(file):
             files[area].append(file.path)
-            if listed.language:
+            if change.is_parsed(file):
                 measured.add(area)
     found = []
     for area in change.areas:

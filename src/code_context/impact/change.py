@@ -14,6 +14,7 @@ from code_context.impact.model import Location
 from code_context.impact.symbols import SymbolDiff, changed_symbols
 from code_context.index.areas import AreaMap
 from code_context.index.index import Index, build_index
+from code_context.index.paths import is_test
 from code_context.index.workspace import Workspace
 
 
@@ -31,12 +32,18 @@ class Change:
 
     @cached_property
     def areas(self) -> list[str]:
-        """The ids of the areas that the diff touches on either side, most changed first. They are the focus."""
-        lines: Counter[str] = Counter()
+        """The ids of the areas that the diff touches on either side, most changed code first: the focus."""
+        code: Counter[str] = Counter()
+        rest: Counter[str] = Counter()
         for file in self.files.values():
+            lines = code if self.is_parsed(file) and not is_test(file.path) else rest
             for area in self.areas_of(file):
                 lines[area] += 1 + file.added + file.deleted
-        return sorted(lines, key=lambda area: (-lines[area], area))
+        return sorted(code | rest, key=lambda area: (-code[area], -rest[area], area))
+
+    def is_parsed(self, file: FileDiff) -> bool:
+        listed = self.head.graph.files.get(file.path) or self.base.graph.files[file.old_path]
+        return bool(listed.language)
 
     def areas_of(self, file: FileDiff) -> list[str]:
         """The area that holds the file, then the one that it left."""

@@ -1,20 +1,24 @@
 """An order in which to read the changed files: code before the code that uses it, then tests, then the rest."""
 
 from code_context.impact.change import Change
+from code_context.index.model import path_of
 from code_context.index.paths import is_document, is_test
 
 
 def reading_order(change: Change) -> list[str]:
     graph = change.head.graph
+    changed = {diff.new.id for diff in change.symbols if diff.new}
 
     def stage(path: str) -> int:
-        parsed = path in graph.files and graph.files[path].language
-        return 3 if is_document(path) else 1 if is_test(path) else 0 if parsed else 2
+        return 3 if is_document(path) else 1 if is_test(path) else 0 if change.is_parsed(change.files[path]) else 2
+
+    def needs(path: str) -> set[str]:
+        return {path_of(edge.target) for edge in graph.edges_from(path) if edge.target in changed}
 
     by_size = sorted(change.files, key=lambda path: (-change.files[path].added - change.files[path].deleted, path))
     waiting = {path for path in by_size if stage(path) == 0}
     code: list[str] = []
-    # Depth first, without recursion: a file is listed once all that it uses has been.
+    # Depth first, without recursion: a file is listed after the changed code that it uses.
     stack = [(path, False) for path in reversed(by_size)]
     while stack:
         path, ready = stack.pop()
@@ -22,5 +26,5 @@ def reading_order(change: Change) -> list[str]:
             code.append(path)
         elif path in waiting:
             waiting.remove(path)
-            stack += [(path, True), *((used, False) for used in sorted(waiting.intersection(graph.links(path))))]
+            stack += [(path, True), *((used, False) for used in sorted(needs(path) & waiting))]
     return [*code, *sorted(filter(stage, by_size), key=stage)]

@@ -85,6 +85,8 @@ def _areas(impact: Impact, bundles: Sequence[Bundle], links: Links) -> str:
         return ""
     by_area = {bundle.area: bundle for bundle in bundles}
     plus = "at least " if impact.reach.lower_bound else ""
+    # An area in which only tests changed needs no row of its own beside those with code.
+    shown = ([area for area in impact.communities if not words.only_tests(area)] or impact.communities)[:_AREA_ROWS]
     rows = [
         [
             prose(area.name),
@@ -92,11 +94,14 @@ def _areas(impact: Impact, bundles: Sequence[Bundle], links: Links) -> str:
             (plus if area.dependents else "") + words.area_reach(area),
             *([_quality(by_area.get(area.id))] if bundles else []),
         ]
-        for area in impact.communities[:_AREA_ROWS]
+        for area in shown
     ]
-    if rest := impact.communities[_AREA_ROWS:]:
-        files = count(sum(len(area.files) for area in rest), "file")
-        rows.append([count(len(rest), "more area"), files, *[""] * (len(rows[0]) - 2)])
+    if rest := [area for area in impact.communities if area not in shown]:
+        files = count(
+            sum(len(area.files) for area in rest), "test file" if all(map(words.only_tests, rest)) else "file"
+        )
+        label = prose(rest[0].name) if len(rest) == 1 else f"{len(rest):,} more areas"
+        rows.append([label, files, *[""] * (len(rows[0]) - 2)])
     return table(["Area", "Changed", "Reaches", "Bundle quality"][: len(rows[0])], rows)
 
 
@@ -109,7 +114,7 @@ def _changed(impact: Impact, area: ChangedArea, links: Links) -> str:
     if not symbols:
         if len(paths) == 1:
             return name(area.files[0])
-        return count(len(paths), "test file" if all(map(is_test, paths)) else "file")
+        return count(len(paths), "test file" if words.only_tests(area) else "file")
     uses = Counter(dependent.uses for dependent in impact.dependents if dependent.distance == 1)
     symbols.sort(key=lambda symbol: (-uses[symbol.qualified], symbol.change == "added"))
     distinct = list({symbol.qualified: symbol for symbol in symbols}.values())
@@ -134,7 +139,7 @@ def _advice(impact: Impact, links: Links) -> list[str]:
     missing = [companion for companion in impact.companions if companion.warn]
     api = [f"{links.to(change, change.name)} {prose(change.reason)}" for change in impact.api]
     lines = {
-        "Start reading at": " → ".join(file(each.path) for each in folds.worth_ordering(impact)[:_SHOWN]),
+        "Start reading at": " → ".join(file(each.path) for each in folds.heart(impact, _SHOWN)),
         "Run first": ", ".join(file(test.path) for test in impact.tests[:_SHOWN]) or _no_test(impact),
         "Usually changes too": ", ".join(f"{file(each.path)} ({prose(each.reason)})" for each in missing[:_SHOWN]),
         "Public API": _some(api),
@@ -146,7 +151,7 @@ def _advice(impact: Impact, links: Links) -> list[str]:
 
 
 def _no_test(impact: Impact) -> str:
-    return "no test found" if impact.changed_symbols else ""
+    return "no test found" if words.code_paths(impact) else ""
 
 
 def _some(items: list[str]) -> str:

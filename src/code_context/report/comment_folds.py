@@ -7,7 +7,6 @@ from msgspec.structs import astuple
 
 from code_context.bundles.model import Bundle
 from code_context.impact.model import ChangedFile, Impact, Location, Note
-from code_context.index.paths import is_document, is_test
 from code_context.report import impact_words as words
 from code_context.report.comment_text import Links, capped_bullets, name, prose
 from code_context.report.markdown import blocks, count, details, series, table
@@ -26,7 +25,7 @@ def site(impact: Impact, place: Location, links: Links) -> str:
 
 
 def note(each: Note, links: Links) -> str:
-    return f"{prose(each.reason)} ({links.to(each)})"
+    return f"{links.to(each)}: {prose(each.reason)}"
 
 
 def all_broken(impact: Impact, links: Links, shown: int) -> str:
@@ -41,8 +40,15 @@ def worth_ordering(impact: Impact) -> list[ChangedFile]:
     """The files of a large change that there is something to read in."""
     skipped = {each.path for each in impact.skipped}
     files = [each for each in impact.files if each.status != "removed" and each.added and each.path not in skipped]
-    core = [each for each in files if not is_test(each.path) and not is_document(each.path)]
-    return files if len(files) >= words.LARGE_CHANGE_FILES and len(core) > 3 else []
+    return files if words.is_large(impact) else []
+
+
+def heart(impact: Impact, limit: int) -> list[ChangedFile]:
+    """The most changed code of a large change, in reading order."""
+    code = words.code_paths(impact)
+    files = [each for each in worth_ordering(impact) if each.path in code]
+    largest = sorted(files, key=lambda each: -each.added - each.deleted)[:limit]
+    return [each for each in files if each in largest]
 
 
 def reading_order(impact: Impact, links: Links) -> str:

@@ -34,7 +34,7 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
     direct = [each for each in impact.dependents if each.distance == 1 and not each.test]
     flows = [f"Flows affected: {series(impact.reach.flows, _BEST)}."] if impact.reach.flows else []
     no_test = ["no test found"] if impact.changed_symbols and not impact.tests else []
-    ordered = impact.files if len(impact.files) >= words.LARGE_CHANGE_FILES else []
+    ordered = impact.files if words.is_large(impact) else []
     sections = [
         "\n".join(filter(None, title)),
         section(words.broken_title(impact.broken), [(at(use), use.reason) for use in impact.broken], _RED, 5 * _ROWS),

@@ -3,9 +3,23 @@
 from collections.abc import Sequence
 
 from code_context.impact.model import BrokenUse, ChangedArea, Impact
+from code_context.index.paths import is_test
 from code_context.report.markdown import count, series
 
-LARGE_CHANGE_FILES = 8
+_LARGE_CHANGE_FILES = 6
+
+
+def code_paths(impact: Impact) -> set[str]:
+    """The files, tests aside, in which a definition changed."""
+    return {path for path in {symbol.path for symbol in impact.changed_symbols} if not is_test(path)}
+
+
+def is_large(impact: Impact) -> bool:
+    return len(code_paths(impact)) >= _LARGE_CHANGE_FILES
+
+
+def only_tests(area: ChangedArea) -> bool:
+    return all(map(is_test, area.files))
 
 
 def headline(impact: Impact) -> str:
@@ -37,6 +51,8 @@ def by_reason(uses: Sequence[BrokenUse]) -> dict[str, list[BrokenUse]]:
 
 
 def area_reach(area: ChangedArea) -> str:
+    if not area.dependents and only_tests(area):
+        return "tests only"
     if not area.dependents:
         return "none found" if area.measured else "not measured"
     where = f" in {count(area.dependent_areas, 'area')}" if area.dependent_areas > 1 else ""

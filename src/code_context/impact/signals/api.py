@@ -5,6 +5,9 @@ from code_context.impact.model import ApiChange
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import Symbol
 from code_context.index.paths import is_test
+from code_context.index.roles import is_aside
+
+_HARMLESS = "now also takes"
 
 
 def api_changes(change: Change) -> list[ApiChange]:
@@ -13,8 +16,9 @@ def api_changes(change: Change) -> list[ApiChange]:
         (diff, diff.old, reason)
         for diff in change.symbols
         if diff.old and diff.old.exported and diff.old.parent not in gone and not is_test(diff.old.path)
-        if (reason := _reason(change, diff, diff.old))
+        if not is_aside(diff.old.path) and (reason := _reason(change, diff, diff.old))
     ]
+    found.sort(key=lambda each: each[2].startswith(_HARMLESS))
     places = change.locate_symbols([diff for diff, _, _ in found])
     return [
         ApiChange(place.path, place.line, place.commit, old.qualified, reason)
@@ -36,7 +40,14 @@ def _reason(change: Change, diff: SymbolDiff, old: Symbol) -> str:
 
 
 def _still_reachable(change: Change, old: Symbol) -> bool:
-    """An alias, an import, a field set elsewhere or another overload keeps the name alive in its file."""
+    """An alias, an import, a field set elsewhere or an inherited member keeps the name alive."""
+    if old.kind == "constructor" and not old.parameters:
+        return True
+    overridden = (
+        e.target for e in change.base.graph.edges_from(old.path) if e.kind == "overrides" and e.source == old.id
+    )
+    if any(map(change.head.graph.symbol, overridden)):
+        return True
     path, graph = change.new_path(old.path), change.head.graph
     if any(s.qualified == old.qualified and s.parameters in (None, old.parameters) for s in graph.symbols(path)):
         return True
@@ -57,7 +68,7 @@ def _signature_change(old: Symbol, new: Symbol) -> str:
     parts = {
         "now requires": required,
         "no longer takes": [name for name in before if name not in after],
-        "now also takes": [name for name in after if name not in before and name not in required],
+        _HARMLESS: [name for name in after if name not in before and name not in required],
     }
     told = [f"{verb} {', '.join(f'`{name}`' for name in names)}" for verb, names in parts.items() if names]
     return "; ".join(told) or "parameters changed"

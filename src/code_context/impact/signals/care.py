@@ -13,6 +13,8 @@ from code_context.index.paths import is_test
 _COMPLEXITY_JUMP = 5
 _HOTSPOTS = 5
 _HOTSPOT_COMMITS = 10
+_HOTSPOT_FIXES = 2
+_YEAR = 365 * 86_400
 _DEPENDENCIES_NAMED = 3
 
 
@@ -64,13 +66,16 @@ def _complexity(change: Change) -> Iterator[Remark]:
 
 
 def _hotspot(change: Change) -> Iterator[Remark]:
-    """Only the worst one: in a busy repository, most changes touch several."""
+    """Only the worst one, and only while it is still hot: in a small repository, most changes touch one."""
+    history = change.base.history
     edited = {diff.old.path for diff in change.symbols if diff.old and diff.new}
-    spots = change.base.history.hotspots(change.base.graph.files, _HOTSPOTS) if edited else []
-    if spot := next((each for each in spots if each.path in edited and each.commits >= _HOTSPOT_COMMITS), None):
-        fixes = f", {spot.fixes} of them {'a fix' if spot.fixes == 1 else 'fixes'}" if spot.fixes else ""
-        reason = f"a hotspot, in {spot.commits} of the last {change.base.history.depth:,} commits{fixes}"
-        yield Remark(change.new_path(spot.path), 0, "hotspot", reason)
+    for spot in history.hotspots(change.base.graph.files, _HOTSPOTS) if edited else ():
+        recent = [each for each in history.commits_of(spot.path) if each.time > history.commits[0].time - _YEAR]
+        fixes = sum(commit.is_fix for commit in recent)
+        if spot.path in edited and len(recent) >= _HOTSPOT_COMMITS and fixes >= _HOTSPOT_FIXES:
+            reason = f"a hotspot, with {fixes} fixes among its {len(recent)} commits of the past year"
+            yield Remark(change.new_path(spot.path), 0, "hotspot", reason)
+            return
 
 
 def _redacted(text: str) -> str:

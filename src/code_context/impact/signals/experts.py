@@ -11,6 +11,7 @@ from code_context.index.history import SWEEP_FILES, without_addresses
 _EACH = 2
 _RECENT_SECONDS = 2 * 365 * 86_400
 _LEAST_COMMITS = 2
+_LEAST_SHARE = 0.2
 
 
 def experts(change: Change) -> list[Expert]:
@@ -36,7 +37,7 @@ def _authors(change: Change) -> Iterator[Expert]:
         return
     writers = _writers(change)
     for name, commits in Counter(each.author for each in recent if each.author not in writers).most_common(_EACH):
-        if commits >= _LEAST_COMMITS:
+        if commits >= max(_LEAST_COMMITS, _LEAST_SHARE * len(recent)):
             yield Expert(name.lstrip("@"), "history", f"{commits} of {len(recent)} recent commits")
 
 
