@@ -1,0 +1,117 @@
+"""Inside the child process: one job, through the handler that the Action uses."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from msgspec import structs
+
+from code_context.app.logs import LogProgress, log_as_json
+from code_context.app.order import BASELINE, RESULT, Order, Report
+from code_context.errors import CodeContextError
+from code_context.events.host import Host
+from code_context.events.jobs import Ignored, Job, PullRequestJob, RefreshJob
+from code_context.events.resolve import Target, resolve
+from code_context.git.remote import RemoteError, with_token
+from code_context.git.repository import GitError, Repository
+from code_context.github.client import GitHub, GitHubError
+from code_context.index.workspace import Workspace
+from code_context.publish import archive
+
+_MAX_PACKS = 50
+
+
+def follow_order(message: bytes) -> None:
+    log_as_json()
+    order = msgspec.json.decode(message, type=Order)
+    os.environ["TMPDIR"] = order.scratch  # The worker removes it, however this process ends.
+    report = Report(done=order.done)
+    try:
+        _run(order, report)
+        report.clone_sound = True
+    except CodeContextError as error:
+        report.error = str(error)
+        report.clone_sound = not isinstance(error, RemoteError | GitError)
+        # A 404 passes too: the API can lag behind its webhooks.
+        report.transient = isinstance(error, RemoteError | GitError | GitHubError)
+        if report.tokens is None and not order.settings.model.limits(order.task.full).fail_fast:
+            report.tokens = 0  # Model work raises only when it is told to fail fast, so none had begun.
+    except MemoryError:
+        report.error = "The analysis ran out of memory. The App's operator can raise CODE_CONTEXT_JOB_MEGABYTES."
+    except Exception:
+        order.task.log.exception("crashed")
+        report.error = "The analysis crashed. The App's log has the details."
+    report.save(Path(order.scratch))
+
+
+def _run(order: Order, report: Report) -> None:
+    host = _host(order)
+    target = resolve(_as_of_now(order.task.job), host)
+    if isinstance(target, Ignored) or (not order.task.asked and _revision(target) == order.done):
+        host.workspace.progress.note(target.reason if isinstance(target, Ignored) else "This commit is already done.")
+        report.status = "skipped"
+        return
+    report.head, report.done, report.tokens = target.head, None, None
+    report.save(Path(order.scratch))
+    _publish(order, report, target, host)
+    # Every fetch adds a pack. Unlike `gc`, this keeps the heads of pull requests, which no ref here names.
+    if len(list(Path(order.git_dir).glob("objects/pack/*.pack"))) > _MAX_PACKS:
+        host.workspace.repo.attempt("repack", "-d", "--geometric=2", "--no-write-bitmap-index")
+
+
+def _publish(order: Order, report: Report, target: Target, host: Host) -> None:
+    # A job that turns out to be needless should not pay for importing the pipeline.
+    from code_context.events.delivery import output_files
+    from code_context.events.handler import carry_out
+
+    outcome = carry_out(target, host)
+    report.status, report.tokens, report.transient = outcome.status, outcome.tokens, bool(outcome.failures)
+    if not outcome.analysis:
+        report.done = order.done
+        return
+    overtaken = target.pull and host.publishing.comment == "always" and not outcome.comment_url
+    if not outcome.failures and not overtaken:
+        report.done = _revision(target)
+    # Only a model's text is worth carrying from one push of a pull request to the next, and never a fork's.
+    if outcome.is_baseline or (target.pull and host.model.enabled and not target.outside):
+        Path(order.scratch, RESULT).write_bytes(archive.pack(output_files(outcome.analysis)))
+
+
+def _as_of_now(job: Job) -> Job:
+    """Deliveries arrive late and out of order, so the commit that one names may be an old one."""
+    if isinstance(job, PullRequestJob):
+        return structs.replace(job, pull=None)
+    return structs.replace(job, ref="", head=None) if isinstance(job, RefreshJob) else job
+
+
+def _revision(target: Target) -> str:
+    return f"{target.head} into {target.pull.base.ref}" if target.pull else target.head
+
+
+def _host(order: Order) -> Host:
+    scratch, git_dir, name = Path(order.scratch), Path(order.git_dir), order.task.job.repo.full_name
+    server = server_url(order.api_url)
+    repo = Repository(git_dir, git_dir, bare=True)
+    repo.run("init", "--bare", "--template=", ".")
+    # Set for every job, because a repository can be renamed.
+    repo.run("config", "--", "remote.origin.url", order.task.clone_url or f"{server}/{name}.git")
+    baseline = scratch / "baseline" if (scratch / BASELINE).exists() else None
+    if baseline:
+        archive.unpack((scratch / BASELINE).read_bytes(), baseline)
+    progress = LogProgress(order.task.log)
+    return Host(
+        workspace=Workspace(with_token(repo, server, order.token), order.settings.index, progress),
+        github=GitHub(order.api_url, order.token, name, order.login),
+        server_url=server,
+        output_dir=scratch / "output",
+        publishing=order.settings.publishing,
+        model=order.settings.model,
+        baseline=baseline,
+        notice=order.notice,
+    )
+
+
+def server_url(api_url: str) -> str:
+    """Enterprise Server has its API below /api/v3. Elsewhere it is on a host whose name starts with `api.`."""
+    api_url = api_url.rstrip("/")
+    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)

@@ -1,0 +1,70 @@
+"""What every worker does in the background, whatever jobs it has."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from code_context.app.clones import Clones
+from code_context.app.database import first_line
+from code_context.app.deliveries import DEFAULT_BRANCH
+from code_context.app.lease import Lease
+from code_context.app.logs import Log
+from code_context.app.queue import Queue
+from code_context.app.store import Store
+from code_context.app.worker import Worker
+
+RETENTION = timedelta(days=14)  # GitHub redelivers for three days.
+_EXPIRY_SECONDS = 3_600
+
+
+@dataclass
+class Upkeep:
+    store: Store
+    queue: Queue
+    clones: Clones
+    lease: Lease
+    worker: Worker
+    _stopped: threading.Event = field(default_factory=threading.Event)
+
+    def start(self) -> None:
+        every_seconds = self.lease.seconds / 15
+        # A thread each, so that a slow deletion never delays the lease.
+        chores = {self._recover: every_seconds, self._drop_removed: every_seconds, self._expire: _EXPIRY_SECONDS}
+        for chore, seconds in chores.items():
+            threading.Thread(target=self._repeat, args=(chore, seconds), daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+        while not self._stopped.is_set():
+            try:
+                chore()
+            except SQLAlchemyError as error:
+                Log().warning("database failed", reason=first_line(error))
+            except Exception:
+                Log().exception("upkeep failed")
+            self._stopped.wait(seconds)
+
+    def _recover(self) -> None:
+        # In this order: a worker has its lease before it takes a job.
+        if dead := self.queue.busy_workers() - self.lease.renew():
+            Log().warning("recovered", workers=sorted(dead), jobs=self.queue.recover(dead))
+
+    def _drop_removed(self) -> None:
+        # In this order: a tenant is admitted before it has a job or a clone.
+        running, cloned, served = self.worker.running(), self.clones.tenants(), self.store.tenants()
+        for give_up, tenant in running.items():
+            if tenant not in served:
+                give_up.set()
+        for tenant in cloned - served:
+            self.clones.remove(tenant)
+
+    def _expire(self) -> None:
+        before = datetime.now(UTC) - RETENTION
+        self.queue.expire(before)
+        self.store.expire(before, keep_subject=DEFAULT_BRANCH)
+        self.clones.trim()

@@ -1,0 +1,83 @@
+"""The two HTTP routes."""
+
+import hmac
+import re
+from collections.abc import Callable
+
+import anyio
+import msgspec
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from code_context.app.database import first_line
+from code_context.app.deliveries import read_delivery
+from code_context.app.logs import Log
+from code_context.app.queue import Queue
+from code_context.errors import CodeContextError
+
+MAX_BODY_BYTES = 25 * 2**20  # GitHub sends nothing larger.
+_BODY_SECONDS = 10  # GitHub waits no longer.
+
+
+class _Refusal(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        self.status = status
+        self.reason = reason
+
+
+def routes(secret: str, queue: Queue, healthy: Callable[[], bool]) -> Starlette:
+    async def webhook(request: Request) -> JSONResponse:
+        event, delivery = request.headers.get("x-github-event", ""), request.headers.get("x-github-delivery", "")
+        log = Log(delivery=delivery[:100], github_event=event[:100])
+        try:
+            body = await _signed_body(request, secret)
+            if not event or not re.fullmatch(r"[!-.0-~]{1,100}", delivery):
+                raise _Refusal(400, "X-GitHub-Event or X-GitHub-Delivery is missing or malformed.")
+            outcome = await anyio.to_thread.run_sync(_store, queue, event, delivery, body, log)
+        except _Refusal as refusal:
+            log.warning("refused", status=refusal.status, reason=refusal.reason)
+            return JSONResponse({"error": refusal.reason}, refusal.status, {"Connection": "close"})
+        log.info(outcome)
+        return JSONResponse({"status": outcome}, 202 if outcome == "queued" else 200)
+
+    async def health(_: Request) -> JSONResponse:
+        return JSONResponse({"status": "ok"}) if healthy() else JSONResponse({"status": "no database"}, 503)
+
+    probes = [Route(path, health) for path in ("/health", "/healthz")]
+    return Starlette(routes=[Route("/webhook", webhook, methods=["POST"]), *probes])
+
+
+async def _signed_body(request: Request, secret: str) -> bytes:
+    too_large = _Refusal(413, f"The body is over {MAX_BODY_BYTES} bytes.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise too_large
+    body = bytearray()
+    try:
+        with anyio.fail_after(_BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise too_large
+    except (TimeoutError, ClientDisconnect):
+        raise _Refusal(408, "The body did not arrive in full.") from None
+    expected = "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest()
+    if not hmac.compare_digest(expected.encode(), request.headers.get("x-hub-signature-256", "").encode()):
+        raise _Refusal(401, "X-Hub-Signature-256 does not match. Give GitHub and the server the same webhook secret.")
+    return bytes(body)
+
+
+def _store(queue: Queue, event: str, delivery: str, body: bytes, log: Log) -> str:
+    try:
+        work = read_delivery(event, delivery, body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, CodeContextError) as error:
+        raise _Refusal(400, f"The body is not the JSON of this event: {error}") from None
+    if work is None:
+        return "ignored"
+    try:
+        return "queued" if queue.put(work) else "duplicate"
+    except SQLAlchemyError as error:
+        log.warning("database failed", reason=first_line(error))
+        raise _Refusal(503, "The job could not be stored. Redeliver it once the database is back.") from None

@@ -1,0 +1,225 @@
+"""Takes one piece of work from the queue to its end: token, clone, budget, child process, result, retry."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from msgspec import structs
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from code_context.app.clones import Clone, Clones
+from code_context.app.confinement import Bounds, Interrupted, OutOfTime, run_confined
+from code_context.app.deliveries import DEFAULT_BRANCH, Removal, Task, Work
+from code_context.app.lease import Lease
+from code_context.app.logs import Log
+from code_context.app.order import BASELINE, RESULT, Operator, Order, Report
+from code_context.app.queue import Abandoned, Queue
+from code_context.app.store import Grant, Store
+from code_context.app.tenant import Tenant
+from code_context.errors import CodeContextError
+from code_context.events.jobs import PullRequestJob, RefreshJob
+from code_context.github.client import GitHub, GitHubError
+from code_context.github.identity import NotInstalled, as_installation
+from code_context.publish.check_run import CheckRun, publish_check
+from code_context.report import markdown
+from code_context.settings.server import ServerSettings
+
+# -P: no module in the working directory can stand in for one of ours.
+_CHILD = (sys.executable, "-P", "-m", "code_context.app.child")
+_MODEL_SHARE_OF_TIME = 0.8  # A slow model must end as `partial`, with time left to publish.
+_NO_TOKENS = "No model ran: this installation's token budget for today is spent, or held by other jobs."
+
+
+class Worker:
+    def __init__(
+        self, server: ServerSettings, operator: Operator, store: Store, queue: Queue, clones: Clones, lease: Lease
+    ) -> None:
+        self._server = server
+        self._operator = operator
+        self._store = store
+        self._queue = queue
+        self._clones = clones
+        self._lease = lease
+        self._stopping = False
+        self._running: dict[threading.Event, Tenant] = {}  # Each job's signal to give up.
+
+    def perform(self, work: Work) -> None:
+        if self._stopping:
+            raise Abandoned
+        if isinstance(work, Removal):
+            self._insist(lambda: self._remove(work))
+            return
+        try:
+            report = self._attempt(work)
+        except Exception:  # Such as a full disk, or a lost database.
+            work.log.exception("crashed")
+            report = Report(transient=True)
+        if report.transient and not self._is_last(work):
+            delay = self._server.retry_seconds[work.attempt]
+            self._insist(lambda: self._queue.put(structs.replace(work, attempt=work.attempt + 1), delay))
+            work.log.info("will retry", in_seconds=delay)
+
+    def running(self) -> dict[threading.Event, Tenant]:
+        return self._running.copy()
+
+    def stop(self) -> None:
+        """Returns once every child process is gone."""
+        self._stopping = True
+        while self._running:
+            time.sleep(0.05)
+
+    def _insist(self, write: Callable[[], object]) -> None:
+        """Wait out an outage of the database. An error here would end the job for good."""
+        while not self._stopping:
+            with suppress(OperationalError, PoolTimeout):
+                write()
+                return
+            time.sleep(1)
+        raise Abandoned
+
+    def _is_last(self, task: Task) -> bool:
+        return task.attempt >= len(self._server.retry_seconds)
+
+    def _remove(self, removal: Removal) -> None:
+        """Each worker then finds the tenants gone, stops their jobs and deletes its own clones."""
+        # The queue comes second: a job that is abandoned and still stored would block its repository.
+        if removal.repositories is None:
+            self._store.forget_installation(removal.installation)
+            self._queue.forget(removal.installation)
+        for repository in removal.repositories or ():
+            self._store.forget_repository(Tenant(removal.installation, repository))
+            self._queue.forget(Tenant(removal.installation, repository))
+        self._store.scrub()
+        Log(delivery=removal.delivery).info("removed", installation=removal.installation, only=removal.repositories)
+
+    def _attempt(self, task: Task) -> Report:
+        started = time.monotonic()
+        task.log.info("started", worker=self._lease.worker, collapsed=self._queue.collapse(task))
+        # Before the token: an uninstall from here on finds the tenant, and after an earlier one GitHub gives no token.
+        self._store.admit(task.tenant)
+        try:
+            github = self._sign_in(task)
+        except GitHubError as error:
+            # It takes two refusals, because a new installation needs a moment to reach all of GitHub.
+            if isinstance(error, NotInstalled) and (task.attempt or self._is_last(task)):
+                task.log.warning("dropped", reason="The App is not installed there, or lacks a permission.")
+                self._queue.put(Removal(task.delivery, task.tenant.installation, (task.tenant.repository,)), 1)
+                return Report()
+            task.log.warning("failed", reason=str(error))
+            return Report(transient=True)
+        with self._clones.use(task.tenant) as clone:
+            report = self._analyse(task, github, clone)
+        figures = {"head": report.head, "tokens": report.tokens, "seconds": round(time.monotonic() - started, 2)}
+        if not report.error:
+            task.log.info("finished", status=report.status, **figures)
+            return report
+        task.log.warning("failed", reason=report.error, **figures)
+        if self._is_last(task) or not report.transient:
+            self._show_failure(task, github, report)
+        return report
+
+    def _sign_in(self, task: Task) -> GitHub:
+        server, refreshes = self._server, isinstance(task.job, RefreshJob)
+        contents = "write" if refreshes and self._operator.publishing.commits else "read"
+        permissions = {"contents": contents, "pull_requests": "write", "checks": "write"}
+        app = (server.github_api_url, server.app_id, server.app_private_key)
+        return as_installation(*app, task.job.repo.full_name, task.tenant.installation, permissions)
+
+    def _analyse(self, task: Task, github: GitHub, clone: Clone) -> Report:
+        tenant, store = task.tenant, self._store
+        if baseline := store.archive(tenant, task.subject) or store.archive(tenant, DEFAULT_BRANCH):
+            (clone.scratch / BASELINE).write_bytes(baseline)
+        done = store.revision(tenant, task.subject)
+        store.save_result(tenant, task.subject, None, None)  # If this worker dies, what is published is unknown.
+        settings, grant = self._budgeted(task)
+        order = Order(
+            task=task,
+            settings=settings,
+            api_url=github.api_url,
+            token=github.token,
+            login=github.login,
+            git_dir=str(clone.git_dir),
+            scratch=str(clone.scratch),
+            done=done,
+            notice=_NO_TOKENS if grant and not grant.tokens else "",
+        )
+        try:
+            report = self._supervise(order, clone)
+        finally:
+            if grant and (used := Report.load(clone.scratch).tokens) is not None:
+                store.settle(grant, used)
+        clone.sound = report.clone_sound
+        result = clone.scratch / RESULT
+        store.save_result(
+            tenant, task.subject, report.done, result.read_bytes() if result.exists() and clone.sound else None
+        )
+        return report
+
+    def _budgeted(self, task: Task) -> tuple[Operator, Grant | None]:
+        model = self._operator.model
+        if not model.enabled:
+            return self._operator, None
+        limits = model.limits(task.full)
+        grant = self._store.reserve(task.tenant.installation, limits.token_budget, self._server.daily_token_budget)
+        if grant.tokens:
+            seconds = min(limits.max_duration, self._server.job_seconds * _MODEL_SHARE_OF_TIME)
+            model = structs.replace(model, token_budget=grant.tokens, max_duration=seconds)
+        else:
+            model = structs.replace(model, provider="none")
+        return structs.replace(self._operator, model=model), grant
+
+    def _supervise(self, order: Order, clone: Clone) -> Report:
+        server, removed = self._server, threading.Event()
+        bounds = Bounds(
+            seconds=server.job_seconds,
+            memory_bytes=server.job_megabytes * 1_000_000,
+            file_bytes=server.clones_megabytes * 1_000_000,
+            silence_seconds=server.lease_seconds / 2,
+        )
+
+        def abandoned() -> bool:
+            return self._stopping or removed.is_set()
+
+        self._running[removed] = order.task.tenant
+        try:
+            message = msgspec.json.encode(order)
+            status = run_confined(_CHILD, message, bounds, lambda: self._lease.held and not abandoned())
+            error = status and f"The analysis ended with status {status}. It may need more memory than it is allowed."
+            transient = status == -signal.SIGKILL
+        except OutOfTime:
+            error = f"The analysis took over {bounds.seconds} s. The App's operator can raise CODE_CONTEXT_JOB_SECONDS."
+            transient = False
+        except Interrupted:
+            if abandoned():
+                order.task.log.info("abandoned")
+                raise Abandoned from None
+            error, transient = "The worker lost its database.", True
+        finally:
+            del self._running[removed]
+        report = Report.load(clone.scratch)
+        return structs.replace(report, error=error, transient=transient, clone_sound=False) if error else report
+
+    def _show_failure(self, task: Task, github: GitHub, report: Report) -> None:
+        """Silence would read as "nothing found". The check run also brings the rerun button."""
+        job = task.job
+        named = (
+            job.head
+            if isinstance(job, RefreshJob)
+            else isinstance(job, PullRequestJob) and job.pull and job.pull.head.sha
+        )
+        if head := report.head or named:
+            check = CheckRun(
+                name=self._operator.publishing.name,
+                head=head,
+                title="Not analysed",
+                summary=markdown.text(report.error),
+                conclusion="neutral",
+                number=None if isinstance(job, RefreshJob) else job.number,
+            )
+            with suppress(CodeContextError):  # The log already has the failure.
+                publish_check(github, check, replace=True)

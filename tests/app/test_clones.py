@@ -1,0 +1,57 @@
+import os
+
+from code_context.app.clones import Clones
+from code_context.app.tenant import Tenant
+
+A, B, C = (Tenant(1, repository) for repository in (1, 2, 3))
+
+
+def fill(clones, tenant, kilobytes, sound=True):
+    with clones.use(tenant) as clone:
+        (clone.git_dir / "pack").write_bytes(os.urandom(kilobytes * 1000))
+        clone.sound = sound
+    return clone
+
+
+def test_the_least_recently_used_clone_goes_first(tmp_path):
+    clones = Clones(tmp_path, 250_000)
+    for tenant in (A, B, A):
+        fill(clones, tenant, 100)
+    os.utime(tmp_path / "1-2" / "size", (0, 0))
+    fill(clones, C, 100)
+    assert clones.tenants() == {A, C}
+
+
+def test_a_clone_over_the_bound_goes_alone(tmp_path):
+    clones = Clones(tmp_path, 250_000)
+    fill(clones, A, 100)
+    fill(clones, B, 300)
+    assert clones.tenants() == {A}
+
+
+def test_a_clone_in_use_is_neither_evicted_nor_removed(tmp_path):
+    clones = Clones(tmp_path, 1)
+    with clones.use(A) as clone:
+        fill(Clones(tmp_path, 1), B, 10)
+        assert not clones.remove(A)
+        assert clone.git_dir.is_dir()
+
+
+def test_only_a_sound_clone_is_used_again(tmp_path):
+    clones = Clones(tmp_path, 250_000)
+    fill(clones, A, 1)
+    fill(clones, B, 1, sound=False)
+    fill(clones, C, 1)
+    (tmp_path / "1-3" / "size").unlink()  # As a killed worker leaves it.
+    kept = []
+    for tenant in (C, B, A):
+        with clones.use(tenant) as clone:
+            kept.append((clone.git_dir / "pack").exists())
+    assert kept == [False, False, True]
+
+
+def test_a_repository_has_one_clone_for_each_installation(tmp_path):
+    clones = Clones(tmp_path, 250_000)
+    assert fill(clones, Tenant(1, 11), 1).git_dir != fill(clones, Tenant(11, 1), 1).git_dir
+    assert fill(clones, Tenant(2, 11), 1).git_dir.is_dir()
+    assert len(clones.tenants()) == 3
