@@ -65,7 +65,7 @@ def test_our_diagram_takes_the_place_of_a_false_one(index):
 
 
 def test_a_true_diagram_is_drawn_again_without_its_decoration(index):
-    written = '```mermaid\n%%{init: {"theme": "x"}}%%\ngraph TD\n a["quote<br><img src=x>"] -->|@team| with_tax\n```'
+    written = '```mermaid\n%%{init: {"theme": "x"}}%%\ngraph TD\n a["quote<br><img src=x>"] -->|"@team"| with_tax\n```'
     assert sanitize(written, index).text == OURS
 
 

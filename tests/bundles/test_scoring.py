@@ -59,8 +59,8 @@ def test_true_citations_cannot_dilute_false_ones(index):
     assert score(false + filler + "\n- `rounded` (`billing/prices.py:9`)" * 200, index).total <= 1
 
 
-def test_one_slip_costs_but_does_not_ruin_a_page(index):
-    assert 3.5 <= score(TRUE_PAGE + "\nSee also `rounded` (`billing/prices.py:4`).", index).total < 4.5
+def test_one_false_sentence_in_seven_caps_the_total(index):
+    assert score(TRUE_PAGE + "\nSee also `rounded` (`billing/prices.py:4`).", index).total == round(5 * (6 / 7) ** 3, 1)
 
 
 def test_hidden_citations_earn_nothing(index):

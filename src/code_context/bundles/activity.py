@@ -10,20 +10,20 @@ from code_context.index.index import Index
 
 _RECENT_COMMITS = 50
 _LISTED = 3
-_LEAST_REPEATS = 3
+_LEAST_REPEATS = 4
+_FOCUSED_FILES = 10
 
 
 class BusyFile(Struct, frozen=True):
     path: str
     commits: int
-    fixes: int
 
 
 class Companion(Struct, frozen=True):
     path: str
     partner: str
     together: int
-    commits: int  # Of `path`.
+    commits: int  # The small commits of `path`.
 
 
 class Activity(Struct, frozen=True):
@@ -41,13 +41,13 @@ def recent_activity(index: Index, sources: Sequence[str]) -> Activity | None:
     own = set(sources)
     commits = [c for c in index.history.commits_touching(sources) if len(c.files) <= SWEEP_FILES][:_RECENT_COMMITS]
     changes = Counter(path for commit in commits for path in commit.files if path in own)
-    fixes = Counter(path for commit in commits if commit.is_fix for path in commit.files)
-    busy = [BusyFile(path, count, fixes[path]) for path, count in changes.most_common() if count >= _LEAST_REPEATS]
+    busy = [BusyFile(path, count) for path, count in changes.most_common() if count >= _LEAST_REPEATS]
     latest = {c.subject: max(filter(own.__contains__, c.files), key=changes.__getitem__) for c in commits[:_LISTED]}
+    authors = Counter(commit.author for commit in commits).most_common(_LISTED)
     return Activity(
         commits=len(commits),
         latest=list(latest.items()),
-        authors=Counter(commit.author for commit in commits).most_common(_LISTED),
+        authors=[pair for rank, pair in enumerate(authors) if not rank or pair[1] * 10 >= len(commits)],
         busy=busy[:_LISTED],
         companions=_companions(index, busy, commits),
     )
@@ -55,11 +55,13 @@ def recent_activity(index: Index, sources: Sequence[str]) -> Activity | None:
 
 def _companions(index: Index, busy: Sequence[BusyFile], commits: Sequence[Commit]) -> list[Companion]:
     found: dict[str, Companion] = {}
+    small = [commit for commit in commits if len(commit.files) <= _FOCUSED_FILES]
     for file in busy:
-        others = (path for commit in commits if file.path in commit.files for path in commit.files)
+        others = (path for commit in small if file.path in commit.files for path in commit.files)
         partners = Counter(path for path in others if path != file.path and path in index.graph.files)
         for partner, together in partners.most_common(1):
+            times = sum(file.path in commit.files for commit in small)
             is_mirror = file.path in found and found[file.path].path == partner
-            if together >= _LEAST_REPEATS and together * 2 >= file.commits and not is_mirror:
-                found.setdefault(partner, Companion(file.path, partner, together, file.commits))
+            if together >= _LEAST_REPEATS and together * 2 >= times and not is_mirror:
+                found.setdefault(partner, Companion(file.path, partner, together, times))
     return list(found.values())[:_LISTED]

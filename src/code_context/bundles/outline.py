@@ -1,72 +1,109 @@
-"""What an area is, in a line: cheap enough to work out for every area on every run, since it reads no edges."""
+"""What an area is, in a line. It is worked out for every area on every run, so it reads few edges."""
 
+import math
 import posixpath
 import re
 from collections import Counter
+from itertools import islice
 
 from msgspec import Struct
 
 from code_context.bundles.uses import AreaUses
-from code_context.index.areas.model import Area
+from code_context.index.areas.model import Area, folders_above
 from code_context.index.graph import Graph
 from code_context.index.index import Index
 from code_context.index.model import Symbol
+from code_context.index.paths import is_test
 
 # The file in which a language's convention describes a whole folder.
 _FOLDER_FILE = re.compile(r"(__init__|index|mod|lib|doc|package-info)\.\w+")
-_LEADS = 3
+_LEADS = 2
+_SAMPLED_USERS = 6
 
 
 class Outline(Struct, frozen=True):
     area: Area
     purpose: str  # The maintainers' words for the whole area; empty if they wrote none.
-    leads: list[Symbol]  # The main symbol of each of its central files.
-    folders: list[str]  # Those that hold its sources, fullest first.
+    leads: list[Symbol]  # The main symbols of its most central files.
+    folder: str  # The deepest that holds most of its sources, with its last slash.
+    parts: list[str]  # The names of its files and folders there, most central first.
     sources: int
     tests: int
-    builds_on: Counter[str]  # By area id, the links from this area's sources to that one's.
+    builds_on: dict[str, float]  # By area id, how heavily this area's sources use that one's.
 
 
 def outline(index: Index, area: Area, uses: AreaUses) -> Outline:
-    graph, homes = index.graph, index.areas.homes
-    folders = [folder for folder, _ in Counter(map(posixpath.dirname, uses.sources)).most_common()]
-    used = (
-        homes[other].id for path in uses.sources for other in graph.links(path) if other in homes and uses.counts(other)
-    )
+    graph = index.graph
+    folder = _main_folder(uses)
+    inside = (path.removeprefix(folder) for path in (*uses.central, *uses.sources) if path.startswith(folder))
+    parts = dict.fromkeys(re.split(r"[./]", path)[0] for path in inside if "/" in path or not is_folder_file(path))
+    leads = (_main_symbol(graph, path) for path in uses.central)
     return Outline(
         area=area,
-        purpose=area.description or _folder_doc(graph, uses),
-        leads=[lead for path in uses.central[:_LEADS] if (lead := main_symbol(graph, path))],
-        folders=folders,
+        purpose=area.description or _folder_doc(graph, uses, folder),
+        leads=list(islice(filter(None, leads), _LEADS)),
+        folder=folder,
+        parts=[part for part in parts if part and not part.startswith("__")],
         sources=len(uses.sources),
         tests=len(set(uses.tests) - set(uses.sources)),
-        builds_on=Counter(other for other in used if other != area.id),
+        builds_on=_builds_on(index, area, uses),
     )
 
 
-def main_symbol(graph: Graph, path: str) -> Symbol | None:
-    """The definition that the file is named after, or else its largest public one."""
+def is_folder_file(path: str) -> bool:
+    return bool(_FOLDER_FILE.fullmatch(posixpath.basename(path)))
+
+
+def _main_folder(uses: AreaUses) -> str:
+    counts = Counter(folder for path in uses.sources for folder in folders_above(path))
+    large = (f"{folder}/" for folder, count in counts.items() if count * 4 >= len(uses.sources) * 3)
+    return max((folder for folder in large if all(p.startswith(folder) for p in uses.central[:3])), key=len, default="")
+
+
+def _builds_on(index: Index, area: Area, uses: AreaUses) -> dict[str, float]:
+    """Extending a type binds hardest, and naming one in an annotation least."""
+    weights: dict[str, float] = {}
+    for path in uses.sources:
+        for other, link in index.graph.links(path).items():
+            home = index.areas.homes.get(other)
+            if home and home.id != area.id and uses.counts(other):
+                weights[home.id] = weights.get(home.id, 0) + link.calls + link.references / 4 + link.inherits * 10
+    return weights
+
+
+def _main_symbol(graph: Graph, path: str) -> Symbol | None:
+    """A large public definition that the file's heaviest users name, best if the file is named after it."""
     folder, name = posixpath.split(path)
-    stem = _letters(posixpath.basename(folder) if _FOLDER_FILE.fullmatch(name) else name.partition(".")[0])
-    symbols = graph.symbols(path)
-    members = Counter(symbol.qualified.partition(".")[0] for symbol in symbols)
+    stem = _letters(posixpath.basename(folder) if is_folder_file(name) else name.partition(".")[0])
+    members = Counter(symbol.qualified.partition(".")[0] for symbol in graph.symbols(path))
+    links = graph.users(path)
+    sample = sorted(links, key=lambda user: (is_test(user), -links[user].calls - links[user].references, user))
+    prefix = f"{path}#"
+    named = Counter(
+        outer
+        for user in sample[:_SAMPLED_USERS]
+        for outer in {
+            e.target[len(prefix) :].partition(".")[0] for e in graph.edges_from(user) if e.target.startswith(prefix)
+        }
+    )
 
-    def size(symbol: Symbol) -> float:
-        lines = 1 + symbol.end_line - symbol.line + 5 * members[symbol.qualified]
-        return lines * (4 if _letters(symbol.name) == stem else 1) * (1 if symbol.exported else 0.2)
+    def weight(symbol: Symbol) -> float:
+        size = math.sqrt(1 + symbol.end_line - symbol.line + 5 * members[symbol.qualified])
+        fit = (3 if _letters(symbol.name) == stem else 1) * (1 if symbol.exported else 0.4)
+        return size * fit * (1 + named[symbol.qualified])
 
-    return max((symbol for symbol in symbols if "." not in symbol.qualified), key=size, default=None)
+    outermost = (s for s in graph.symbols(path) if "." not in s.qualified and not s.name.startswith("__"))
+    return max(outermost, key=weight, default=None)
 
 
-def _folder_doc(graph: Graph, uses: AreaUses) -> str:
-    """A folder's documentation speaks for the area only if most of the area lies in that folder."""
-    for path in sorted(uses.sources, key=lambda path: path.count("/")):
-        folder, _, name = path.rpartition("/")
-        if graph.files[path].doc and (_FOLDER_FILE.fullmatch(name) or len(uses.sources) == 1):
-            inside = sum(source.startswith(folder and f"{folder}/") for source in uses.sources)
-            if inside * 3 >= len(uses.sources) * 2:
-                return graph.files[path].doc
-    return ""
+def _folder_doc(graph: Graph, uses: AreaUses, folder: str) -> str:
+    """A folder's documentation speaks for the area only if most of the folder is the area's."""
+    if len(uses.sources) == 1 and not is_test(uses.sources[0]):
+        return graph.files[uses.sources[0]].doc
+    own = (path for path in uses.sources if path.rpartition("/")[0] == folder[:-1] and is_folder_file(path))
+    doc = next((graph.files[path].doc for path in own if graph.files[path].doc), "")
+    beside = [path for path in graph.code_paths if path.startswith(folder)] if doc else []
+    return doc if len(uses.members.intersection(beside)) * 2 > len(beside) else ""
 
 
 def _letters(name: str) -> str:

@@ -10,6 +10,7 @@ from code_context.index.areas.model import Area
 from code_context.index.index import Index
 from code_context.index.model import TYPE_KINDS, Edge, Symbol
 from code_context.index.paths import is_test
+from code_context.index.roles import is_aside
 
 KEY_SYMBOLS = 10
 # Edges are read only for these many files, so the cost of a page does not grow with its area.
@@ -29,11 +30,14 @@ class AreaUses:
         code = [path for path in area.files if self._graph.files[path].language]
         self.tests = [path for path in code if is_test(path)]
         self.sources = [path for path in code if not is_test(path)] or code
-        self._tests_are_subject = self.sources is code
+        self._own = frozenset(self.sources)
+        self._counts: dict[str, bool] = {}
 
     def counts(self, path: str) -> bool:
-        """Tests do not count as users, except in an area of nothing else."""
-        return not is_test(path) or (self._tests_are_subject and path in self.members)
+        """Tests and examples do not count as users, unless they are what the area is made of."""
+        if path not in self._counts:
+            self._counts[path] = path in self._own or not (is_test(path) or is_aside(path))
+        return self._counts[path]
 
     def users(self, path: str) -> list[str]:
         return [user for user in self._graph.users(path) if self.counts(user)]
@@ -81,8 +85,8 @@ class AreaUses:
 
         def weight(symbol: Symbol) -> float:
             reach = sum(0.3 if path in tests else 1 if path in self.members else 1.5 for path in uses[symbol.id])
-            size = math.log2(3 + min(symbol.end_line - symbol.line, 400))
-            return math.log2(1.3 + reach) * size * (1 if symbol.exported else 0.7) * (0.6 if symbol.parent else 1)
+            size = math.log2(2.5 + min(symbol.end_line - symbol.line, 400)) * (0.5 if symbol.kind == "type" else 1)
+            return math.log2(1.3 + reach) * size * (1 if symbol.exported else 0.6) * (0.6 if symbol.parent else 1)
 
         def is_reachable(symbol: Symbol) -> bool:
             parent = symbols.get(symbol.parent or "")

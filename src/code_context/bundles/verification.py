@@ -137,7 +137,8 @@ class _Reviewer:
                 found.append(target)
         if found and len(parts) > 1 and not any(parts[-2] in WORD.findall(symbol.qualified) for symbol in found):
             owner = parts[-2]
-            return [symbol for symbol in found if self._names.belongs(symbol, owner) or not self._names.types(owner)]
+            is_variable = not self._names.types(owner) and holds_word(self._graph.text(citation.path) or "", owner)
+            return [symbol for symbol in found if is_variable or self._names.belongs(symbol, owner)]
         return found
 
 

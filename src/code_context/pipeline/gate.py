@@ -13,7 +13,8 @@ def check_gate(analysis: Analysis, settings: AnalysisSettings) -> None:
     if "broken" in settings.fail_on and analysis.impact and (broken := analysis.impact.broken):
         places = series([f"{use.path}:{use.line}" for use in broken], _NAMED)
         causes.append(f"this change breaks {count(len(broken), 'use')}, at {places}")
-    weak = [f"{b.area} ({b.score.total})" for b in analysis.bundles if b.score.total < settings.min_score]
+    scored = (bundle for bundle in analysis.bundles if bundle.score.citations.total)  # Else it has nothing to cite.
+    weak = [f"{bundle.area} ({bundle.score.total})" for bundle in scored if bundle.score.total < settings.min_score]
     if "score" in settings.fail_on and weak:
         causes.append(f"the score is below {settings.min_score:g} for {series(weak, _NAMED)}")
     if causes:

@@ -69,6 +69,7 @@ def run_model(
     if (missing := [area for area in planned if area not in written]) and not causes:
         causes.append(f"The model gave no verifiable bundle for {series(missing, 5)}. Run again, or try another model.")
     if left_out := [brief.area_id for brief in assignment.briefs if brief.area_id not in planned]:
-        progress.note(f"Past the limit of one run, {count(len(left_out), 'area')} got no model. Name one with --focus.")
+        areas = count(len(left_out), "area")
+        progress.note(f"{areas} got no model: tests only, or past MAX_AREAS. Name one with --focus.")
     studies = dict.fromkeys([*written, *left_out], Study(assignment.full, assignment.focus))
     return ModelWork(written, studies, outcome.context, causes, outcome.usage, outcome.teams)

@@ -1,20 +1,26 @@
 """A bundle: its frame, and the body that the index alone can write."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from code_context.bundles.evidence import Evidence, Reach, Use
 from code_context.bundles.model import SECTIONS, Author
-from code_context.index.model import Symbol
+from code_context.index.model import VALUE_KINDS, Symbol
+from code_context.redaction import redact
 from code_context.report import mermaid
 from code_context.report.markdown import blocks, bullets, code, count, series
-from code_context.report.phrases import area_name, cite, cite_symbol, first_sentence, place, quote
+from code_context.report.phrases import area_name, cite, cite_symbol, contents, first_sentence, place, quote
 
 LABELS = {
     "index": "*Index-only: written from the code graph and the git history, with no model.*",
     "model": "*Written by a model. Each citation was checked: that proves the place, not the meaning.*",
 }
-_OTHER_FILES = 10
+_PARTS = 12
+_OTHER_FILES = 6
+_KEYWORDS = 18  # As many characters as `export interface` adds to a name.
+_MAX_HEADER = 120
 _CITED_CALLERS = 5
+_PULL_NUMBER = re.compile(r" \(#\d+\)$")
 
 
 def framed(name: str, author: Author, body: str) -> str:
@@ -40,11 +46,11 @@ def call_diagram(evidence: Evidence) -> str:
 
 def _summary(evidence: Evidence) -> str:
     outline = evidence.outline
-    folders = series([code(f"{folder or '.'}/") for folder in outline.folders], 3)
-    tests = f", with {count(outline.tests, 'test file')}" if outline.tests else ""
-    sentences = [first_sentence(outline.purpose, 300), f"{count(outline.sources, 'source file')} in {folders}{tests}."]
+    tests = f" and {count(outline.tests, 'test file')}" if outline.tests else ""
+    size = f"{count(outline.sources, 'source file')}{tests}, around {contents(outline, _PARTS)}."
+    sentences = [first_sentence(outline.purpose, 300), size]
     if outline.leads:
-        sentences.append(f"Start reading at {cite_symbol(outline.leads[0])}.")
+        sentences.append(f"Start reading at {series([cite_symbol(lead) for lead in outline.leads])}.")
     if evidence.entry_points:
         entries = [f"{code(entry.label)} at {place(entry.path, entry.line)}" for entry in evidence.entry_points]
         sentences.append(f"Execution enters through {series(entries, 3)}.")
@@ -53,13 +59,14 @@ def _summary(evidence: Evidence) -> str:
 
 def _key_files(evidence: Evidence) -> str:
     by_file: dict[str, list[Symbol]] = {path: [] for path in evidence.docs}
-    for symbol in evidence.key_symbols:
+    for symbol in dict.fromkeys([*evidence.outline.leads, *evidence.key_symbols]):
         by_file[symbol.path].append(symbol)
     items = []
     for path, symbols in by_file.items():
         if symbols:
-            lines = (_described(symbol) for symbol in sorted(symbols, key=lambda symbol: symbol.line))
-            items.append("\n  - ".join([_titled(code(path), first_sentence(evidence.docs[path])), *lines]))
+            doc = first_sentence(evidence.docs[path])
+            lines = [_described(symbols[0], doc), *(_described(symbol, "") for symbol in symbols[1:])]
+            items.append("\n  - ".join(lines))
     others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
     rest = evidence.outline.sources - len(items) - len(others)
     named = [code(path) for path in others] + [f"{rest:,} more"] * bool(rest)
@@ -67,28 +74,25 @@ def _key_files(evidence: Evidence) -> str:
     return blocks(bullets(items), also) or "No file of this area was parsed."
 
 
-def _described(symbol: Symbol) -> str:
-    return _titled(cite_symbol(symbol), first_sentence(symbol.doc))
-
-
-def _titled(title: str, words: str) -> str:
-    return f"{title}: {words}" if words else title
+def _described(symbol: Symbol, file_doc: str) -> str:
+    """In its own words, or its file's, or else by a declaration that says more than its name."""
+    header = redact(symbol.header).rstrip(":{ ")
+    is_telling = len(symbol.name) + _KEYWORDS < len(header) <= _MAX_HEADER and symbol.kind not in VALUE_KINDS
+    words = first_sentence(symbol.doc) or (file_doc and f"In its file's words: {file_doc}") or code(header) * is_telling
+    return f"{cite_symbol(symbol)}: {words}" if words else cite_symbol(symbol)
 
 
 def _call_flow(evidence: Evidence) -> str:
     diagram = call_diagram(evidence)
-    if not evidence.calls:
-        return blocks(
-            "No chain of calls was found inside this area." + " It is used like this:" * bool(diagram), diagram
-        )
+    if not evidence.start:
+        return blocks("No call between functions was found here." + " Its main uses:" * bool(diagram), diagram)
     callers = list(dict.fromkeys(use.user for use in evidence.calls))[:_CITED_CALLERS]
-    lines = [
+    lines = (
         f"{code(caller)} calls {series([_called(use) for use in evidence.calls if use.user == caller])}."
         for caller in callers
-    ]
-    start = evidence.start
-    opening = f"The main calls from {code(callers[0])}, at {place(start.path, start.line)}:" if start else ""
-    return blocks(opening or "What the key symbols call:", diagram, bullets(lines))
+    )
+    opening = f"The main calls from {cite_symbol(evidence.start)}. {first_sentence(evidence.start.doc)}"
+    return blocks(opening.strip(), diagram, bullets(lines))
 
 
 def _called(use: Use) -> str:
@@ -102,7 +106,9 @@ def _at_use(use: Use) -> str:
 
 def _blast_radius(evidence: Evidence) -> str:
     if evidence.used_by:
-        opening = f"A change here can reach {_areas(evidence.used_by, 5)}. Most used from outside, tests aside:"
+        opening = (
+            f"A change here can reach {_areas(evidence.used_by, 5)}. Most used from outside, tests and examples aside:"
+        )
     else:
         opening = "No use by another area was found." + " Most used within it:" * bool(evidence.most_used)
     relies = [f"{area_name(use.area)} for {_at_use(use)}" for use in evidence.relies_on]
@@ -126,16 +132,14 @@ def _areas(names: Iterable[str], limit: int) -> str:
 
 
 def _risks(evidence: Evidence) -> str:
-    return bullets(_risk_items(evidence)) or "No complex function, import cycle or run of fixes stands out."
+    return bullets(_risk_items(evidence)) or "No function stands out for its complexity."
 
 
 def _risk_items(evidence: Evidence) -> Iterator[str]:
+    busy = {file.path for file in evidence.activity.busy} if evidence.activity else set()
     for symbol in evidence.complex_functions:
         size = f"cyclomatic complexity {symbol.complexity} in {count(symbol.end_line - symbol.line + 1, 'line')}"
-        yield f"{cite_symbol(symbol)} has many paths to get right: {size}."
-    for file in evidence.activity.busy if evidence.activity else ():
-        if file.fixes > 2 and file.fixes * 3 >= file.commits:
-            yield f"{code(file.path)} often needs fixing: {file.fixes} of its last {file.commits} commits say so."
+        yield f"{cite_symbol(symbol)} has {size}{', in a file that changes often' * (symbol.path in busy)}."
     if evidence.cycle:
         yield f"Import order matters: {' → '.join(map(code, (*evidence.cycle, evidence.cycle[0])))} is a cycle."
     for finding in (evidence.findings or [])[:3]:
@@ -150,10 +154,10 @@ def _guidance(evidence: Evidence) -> str:
     for reach in evidence.contracts:
         example = f"{code(reach.example.user)} at {place(reach.example.edge.path, reach.example.edge.line)}"
         heirs = f"is extended or implemented in {count(reach.files, 'other file')}"
-        items.append(f"{cite_symbol(reach.symbol)} {heirs}: change them together. To add one, follow {example}.")
+        items.append(f"{cite_symbol(reach.symbol)} {heirs}. Check them if it changes; one is {example}.")
     for pair in evidence.activity.companions if evidence.activity else ():
-        times = f"{pair.together} of the last {pair.commits} times"
-        items.append(f"When {code(pair.path)} changes, so does {code(pair.partner)} ({times}).")
+        times = f"{pair.together} of its last {pair.commits} small commits"
+        items.append(f"When {code(pair.path)} changes, {code(pair.partner)} usually does too ({times}).")
     return bullets(items)
 
 
@@ -170,5 +174,5 @@ def _git_context(evidence: Evidence) -> str:
     authors = series([f"{quote(name)} ({commits})" for name, commits in activity.authors])
     busy = series([f"{code(file.path)} ({file.commits})" for file in activity.busy])
     opening = f"Its last {count(activity.commits, 'commit')} came mostly from {authors}"
-    latest = (f"{quote(subject)}, in {code(path)}" for subject, path in activity.latest)
+    latest = (f"{code(path)}: {quote(_PULL_NUMBER.sub('', subject))}" for subject, path in activity.latest)
     return blocks(f"{opening}{f', and went mostly to {busy}' if busy else ''}. The latest:", bullets(latest))

@@ -1,5 +1,6 @@
 """CONTEXT.md: the short entry page. It gives up detail, never an area, to stay within its size."""
 
+import math
 import posixpath
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
@@ -15,11 +16,13 @@ from code_context.index.roles import is_aside
 from code_context.languages import language_name
 from code_context.report import mermaid
 from code_context.report.markdown import blocks, bullets, code, count, link, series
-from code_context.report.phrases import area_name, cite, cite_symbol, first_sentence, place, quote
+from code_context.report.phrases import area_name, cite, cite_symbol, contents, first_sentence, place, quote
 
 MAX_CHARACTERS = 7_000  # About 2,000 tokens: paths take more of them than prose does.
 _ENTRY_KINDS = {"main": "Program", "command": "Command", "route": "Route", "api": "Public API"}
 _ENTRY_POINTS = 6
+_ARROWS = 16
+_COLLECTION_PARTS = 8
 _LABELS = (
     "*Index-only: written from the code graph, with no model. Read the bundle of an area before you change it.*",
     "*A model wrote the opening; the rest is from the code graph. Read the bundle of an area before you change it.*",
@@ -28,19 +31,20 @@ _LABELS = (
 
 class _Detail(Struct, frozen=True):
     quoted: int  # Characters of an area's description.
+    parts: int
     leads: int
-    children: int
-    arrows: int
+    children: int | None  # Named on their parent's line; None gives each a line of its own.
 
 
 _DETAILS = (
-    _Detail(160, 3, 30, 16),
-    _Detail(110, 2, 30, 14),
-    _Detail(80, 1, 30, 12),
-    _Detail(0, 1, 30, 8),
-    _Detail(0, 1, 5, 8),
-    _Detail(0, 0, 3, 8),
-    _Detail(0, 0, 1, 5),
+    _Detail(160, 10, 2, None),
+    _Detail(110, 6, 1, None),
+    _Detail(0, 5, 1, None),
+    _Detail(0, 4, 0, None),
+    _Detail(100, 6, 1, 30),
+    _Detail(0, 4, 0, 30),
+    _Detail(0, 4, 0, 5),
+    _Detail(0, 0, 0, 1),
 )
 
 
@@ -49,10 +53,10 @@ def context_page(index: Index, outlines: Sequence[Outline], linked: Container[st
     groups = _groups(index, outlines)
     opening = blocks(f"# {quote(index.project.name) or 'Code context'}", _LABELS[bool(narrative)], narrative)
     closing = blocks(_section("Entry points", _entry_points(index)), _section("Tests", _test_commands(index)))
+    area_map = _section("Area map", _area_map(index, groups))
     page = ""
     for detail in _DETAILS:
         areas = bullets(_entry(head, members, linked, detail) for head, members in groups)
-        area_map = _section("Area map", _area_map(groups, detail.arrows))
         page = blocks(opening, description(index), _section("Areas", areas), area_map, closing) + "\n"
         if len(page) <= MAX_CHARACTERS:
             break
@@ -79,11 +83,10 @@ def _section(title: str, body: str) -> str:
 
 def _groups(index: Index, outlines: Sequence[Outline]) -> list[tuple[Parent | Area, list[Outline]]]:
     """The product before its examples and tools, and within each, what most is built on or holds most code."""
-    used = sum((outline.builds_on for outline in outlines), Counter[str]())
 
     def weight(outline: Outline) -> float:
-        product = [index.graph.files[path] for path in outline.area.files if not is_test(path) and not is_aside(path)]
-        return float((1 + used[outline.area.id]) ** 0.25 * sum(file.lines for file in product))
+        used = sum(other.builds_on.get(outline.area.id, 0) for other in outlines)
+        return math.sqrt((1 + used) * _product_lines(index, outline.area))
 
     weights = {outline.area.id: weight(outline) for outline in outlines}
     ranked = sorted(outlines, key=lambda outline: -weights[outline.area.id])
@@ -92,44 +95,53 @@ def _groups(index: Index, outlines: Sequence[Outline]) -> list[tuple[Parent | Ar
     return [group for group in groups if group[1]]
 
 
+def _is_product(path: str) -> bool:
+    return not is_test(path) and not is_aside(path)
+
+
+def _product_lines(index: Index, area: Area) -> int:
+    return sum(index.graph.files[path].lines for path in area.files if _is_product(path))
+
+
 def _entry(head: Parent | Area, members: list[Outline], linked: Container[str], detail: _Detail) -> str:
     def named(area: Area) -> str:
         return link(quote(area.name), bundle_path(area.id)) if area.id in linked else quote(area.name)
 
     if isinstance(head, Area):
-        return f"**{named(head)}**{_purpose(members[0], detail)}"
-    leads = [cite_symbol(outline.leads[0]) for outline in members if outline.leads][: min(detail.leads, 1)]
-    children = series([named(outline.area) for outline in members], detail.children)
-    return f"{area_name(head.name)}{''.join(f', around {lead}' for lead in leads)}: {children}."
+        return f"**{named(head)}**: {_purpose(members[0], detail)}"
+    if detail.children is None:
+        return "\n  - ".join([area_name(head.name), *(f"{named(o.area)}: {_purpose(o, detail)}" for o in members)])
+    return f"{area_name(head.name)}: {series([named(outline.area) for outline in members], detail.children)}."
 
 
 def _purpose(outline: Outline, detail: _Detail) -> str:
-    """The maintainers' own sentence where there is one, and the symbols to start from."""
-    leads = outline.leads[: detail.leads]
+    """The maintainers' own sentence where there is one, what the area is made of, and where to start."""
     purpose = first_sentence(outline.purpose, detail.quoted) if detail.quoted else ""
-    if not leads:
-        return f": {purpose}" if purpose else f" in {code((outline.folders or ['.'])[0] or '.')}"
-    if purpose:
-        return f": {purpose} See {series([cite_symbol(lead) for lead in leads[:2]])}."
-    doc = first_sentence(leads[0].doc, detail.quoted) if detail.quoted else ""
-    if not doc:
-        return f": {series([cite_symbol(lead) for lead in leads])}."
-    others = f" Also {series([cite_symbol(lead) for lead in leads[1:]])}." if leads[1:] else ""
-    return f": {cite_symbol(leads[0])}. {doc}{others}"
+    leads = [lead for lead in outline.leads if _is_product(lead.path)][: detail.leads]
+    # One symbol's documentation would misdescribe a collection of many equal parts.
+    speaks = leads and detail.quoted and not purpose and len(outline.parts) < _COLLECTION_PARTS
+    if speaks and (doc := first_sentence(leads[0].doc, detail.quoted)):
+        start = f"See {cite_symbol(leads[0])}: {doc}"
+    else:
+        start = f"See {series([cite_symbol(lead) for lead in leads])}." if leads else ""
+    return f"{purpose} {contents(outline, detail.parts)}. {start}".strip()
 
 
-def _area_map(groups: list[tuple[Parent | Area, list[Outline]]], limit: int) -> str:
-    """Each area's heaviest dependency first, so that few arrows still show every area."""
-    heads = {outline.area.id: head.name for head, members in groups for outline in members}
-    weights: Counter[tuple[str, str]] = Counter()
-    for head, members in groups:
-        for outline in members:
-            for other, links in outline.builds_on.items():
-                weights[head.name, heads[other]] += links
-    one_way = [pair for pair, links in weights.most_common() if (links, pair) > (weights[pair[::-1]], pair[::-1])]
-    heaviest = {user: (user, used) for user, used in reversed(one_way)}.values()
-    chosen = sorted(one_way, key=lambda pair: pair not in heaviest)[:limit]
-    diagram = mermaid.flowchart([mermaid.Arrow(*pair) for pair in sorted(chosen)], direction="TD")
+def _area_map(index: Index, groups: list[tuple[Parent | Area, list[Outline]]]) -> str:
+    """The product's areas, each with its heaviest dependencies. Of a mutual pair, the heavier use is drawn."""
+    product = [group for group in groups if any(_product_lines(index, outline.area) for outline in group[1])] or groups
+    heads = {outline.area.id: head.name for head, members in product for outline in members}
+    weights: dict[str, dict[str, float]] = {name: {} for name in heads.values()}
+    for head, members in product:
+        for other, weight in (pair for outline in members for pair in outline.builds_on.items() if pair[0] in heads):
+            weights[head.name][heads[other]] = weights[head.name].get(heads[other], 0) + weight
+    ranked = []
+    for user, used in weights.items():
+        one_way = (other for other in used if (used[other], user) > (weights[other].get(user, 0), other))
+        heaviest = sorted(one_way, key=lambda other: -used[other])[:2]
+        ranked += [(rank, -used[other], user, other) for rank, other in enumerate(heaviest)]
+    arrows = sorted((user, other) for _, _, user, other in sorted(ranked)[:_ARROWS])
+    diagram = mermaid.flowchart([mermaid.Arrow(*pair) for pair in arrows], direction="TD")
     return blocks("The heaviest dependencies, from user to used:", diagram) if diagram else ""
 
 

@@ -10,6 +10,8 @@ from code_context.report import markdown
 
 MAX_ARROWS = 40
 _MAX_LABEL = 80
+# Mermaid reads Markdown in labels, and finds `direction LR` even between quotes.
+_MISREAD = re.compile(r"(?<![^\W_])_(?=.*_(?![^\W_]))|(?<=direction) |^[+-]|(?<=\d)[.)](?= )")
 _UNSAFE = re.compile(r"[^\w ./,()+'-]")
 
 
@@ -52,6 +54,5 @@ def _quoted(label: str) -> str:
     line = markdown.one_line(label).strip() or "?"
     short = line if len(line) <= _MAX_LABEL else "..." + line[3 - _MAX_LABEL :]
     escaped = _UNSAFE.sub(lambda found: f"#{ord(found[0])};", short)
-    # Mermaid reads Markdown in labels, and finds `direction LR` even between quotes.
-    escaped = re.sub(r"(?<![^\W_])_|_(?![^\W_])|(?<=direction) |^[+-]", lambda found: f"#{ord(found[0])};", escaped)
+    escaped = _MISREAD.sub(lambda found: f"#{ord(found[0])};", escaped)
     return f'"{escaped}"'

@@ -2,9 +2,10 @@
 
 import re
 
+from code_context.bundles.outline import Outline
 from code_context.index.model import Symbol
 from code_context.redaction import hide_addresses, redact
-from code_context.report.markdown import code, text
+from code_context.report.markdown import code, series, text
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?= |$)")
 # Code as reStructuredText, Javadoc, JSDoc and Markdown mark it.
@@ -13,7 +14,7 @@ _MARKED_CODE = re.compile(
 )
 _DECORATION = re.compile(r"</?(?:p|b|i|em|strong|a|br|tt)\b[^<>]*>|\*\*|[=~^-]{4,}|^@\w+ ")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
-_LINE_NUMBER = re.compile(r"(?<=\S)(?::|#)(?=L?\d)")
+_LINE_NUMBER = re.compile(r"(?<=\S)(?::(?=L?\d)|#(?=L\d))")
 _NOT_A_DESCRIPTION = re.compile(r"copyright|licen[sc]ed|spdx|eslint|biome-ignore|^(todo|fixme|xxx)\b", re.IGNORECASE)
 _MAX_QUOTE = 160
 
@@ -34,6 +35,12 @@ def area_name(name: str) -> str:
     return f"**{quote(name)}**"
 
 
+def contents(outline: Outline, limit: int) -> str:
+    """Where an area lives, and what it is made of there."""
+    folder = code(outline.folder or "./")
+    return f"{folder} ({series([quote(part) for part in outline.parts], limit)})" if outline.parts and limit else folder
+
+
 def first_sentence(doc: str, limit: int = _MAX_QUOTE) -> str:
     """Of a docstring or a comment, as Markdown with its full stop. Empty if it describes nothing."""
     plain = " ".join(_DECORATION.sub(" ", _LINK.sub(r"\1", redact(doc))).split())
@@ -46,7 +53,7 @@ def first_sentence(doc: str, limit: int = _MAX_QUOTE) -> str:
 
 def quote(words: str, limit: int = _MAX_QUOTE) -> str:
     """A repository's own words. Its `file:12` was true of some other commit, so it must not read as a citation."""
-    plain = _LINE_NUMBER.sub(lambda found: " " + found[0].strip(":"), hide_addresses(redact(words))) if words else ""
+    plain = _LINE_NUMBER.sub(" ", hide_addresses(redact(words))) if words else ""
     pieces = [(piece, bool(position % 4)) for position, piece in enumerate(_MARKED_CODE.split(plain)) if piece]
     written, room = "", limit
     for piece, is_code in pieces:

@@ -1,0 +1,92 @@
+"""The tree of calls that shows most of an area's own work. Unlike a flow of the index, it stops at the border."""
+
+import math
+import re
+from collections.abc import Container, Iterator
+
+from msgspec import Struct
+
+from code_context.bundles.uses import AreaUses
+from code_context.index.graph import Graph
+from code_context.index.model import TYPE_KINDS, Edge, Symbol
+
+_MOST_CALLS = 10
+_SIDE_PATH = re.compile(r"error|exception|fail|warn|debug|deprecat|assert", re.IGNORECASE)
+_FUNCTIONS = ("function", "method")
+
+
+class Call(Struct, frozen=True):
+    caller: Symbol
+    callee: Symbol
+    edge: Edge
+
+
+class CallTrees:
+    def __init__(self, graph: Graph, uses: AreaUses) -> None:
+        self._uses = uses
+        self._calls: dict[str, dict[str, Call]] = {}
+        self._weights: dict[tuple[str, int], float] = {}
+        for path in uses.central:
+            for edge in graph.edges_from(path):
+                caller = outermost(graph, edge.source) if edge.kind == "calls" else None
+                # A decorator stands above the line of the name, and does not run when the function does.
+                if caller and caller.kind not in TYPE_KINDS and edge.line >= caller.line:
+                    callee = outermost(graph, edge.target)
+                    if callee and callee.id == edge.target and callee.kind in _FUNCTIONS and callee != caller:
+                        self._calls.setdefault(caller.id, {}).setdefault(callee.id, Call(caller, callee, edge))
+
+    def main(self, entry_ids: Container[str]) -> list[Call]:
+        """In reading order: each call is followed by what its callee calls. An entry point makes a better root."""
+        callers = [next(iter(calls.values())).caller for calls in self._calls.values()]
+        called = {callee for calls in self._calls.values() for callee in calls}
+        ranks = {path: rank for rank, path in enumerate(self._uses.central)}
+
+        def worth(root: Symbol) -> float:
+            role = (
+                1.5 if root.id in entry_ids else 0.6 if root.kind == "constructor" else 1 if root.id in called else 1.2
+            )
+            return role * self._weight(root, 4) / (1 + ranks[root.path]) ** 0.2
+
+        return self._tree(max(callers, key=worth)) if callers else []
+
+    def _weight(self, symbol: Symbol, ahead: int = 3) -> float:
+        """How much of the area's logic a call leads to: mostly down the heaviest branch, so chains win over fans."""
+        if (symbol.id, ahead) not in self._weights:
+            calls = self._calls.get(symbol.id, {}).values() if ahead else ()
+            following = sorted((self._weight(call.callee, ahead - 1) for call in calls), reverse=True)
+            own = math.log2(1 + max(symbol.complexity, 1)) * (1 if symbol.path in self._uses.members else 0.4)
+            total = own + sum(weight * 0.9 * 0.4**rank for rank, weight in enumerate(following))
+            self._weights[symbol.id, ahead] = total * (0.25 if _SIDE_PATH.search(symbol.name) else 1)
+        return self._weights[symbol.id, ahead]
+
+    def _tree(self, root: Symbol) -> list[Call]:
+        below: dict[str, list[Call]] = {}
+        depths = {root.id: 0}
+        frontier = list(self._calls[root.id].values())
+
+        def promise(call: Call) -> float:
+            siblings = len(below.get(call.caller.id, ()))
+            return math.sqrt(self._weight(call.callee) / (1 + siblings)) * math.pow(0.8, depths[call.caller.id])
+
+        while frontier and len(depths) <= _MOST_CALLS:
+            best = max(frontier, key=promise)
+            depths[best.callee.id] = depths[best.caller.id] + 1
+            below.setdefault(best.caller.id, []).append(best)
+            frontier += self._calls.get(best.callee.id, {}).values()
+            frontier = [call for call in frontier if call.callee.id not in depths]
+        return list(_in_order(root.id, below))
+
+
+def outermost(graph: Graph, symbol_id: str) -> Symbol | None:
+    """What a closure calls counts for the function that holds it."""
+    symbol = found = graph.symbol(symbol_id)
+    while symbol and (symbol := graph.symbol(symbol.parent or "")):
+        if symbol.kind not in TYPE_KINDS:
+            found = symbol
+    return found
+
+
+def _in_order(caller_id: str, below: dict[str, list[Call]]) -> Iterator[Call]:
+    for call in sorted(below.get(caller_id, ()), key=lambda call: call.edge.line):
+        yield call
+        yield from _in_order(call.callee.id, below)
