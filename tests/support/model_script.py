@@ -35,7 +35,9 @@ class Player:
         return call("AnalysisResult", summary=SIGNATURE)
 
     def bundle(self, page):
-        return page[page.index("## Summary") :].replace("## Summary", f"## Summary\n\n{SIGNATURE}", 1)
+        path = None if CITATION.search(page) else re.search(r"`([^`\n]+\.\w+)`", page)
+        opening = SIGNATURE + (f" See `{path[1]}:1`." if path else "")
+        return page[page.index("## Summary") :].replace("## Summary", f"## Summary\n\n{opening}", 1)
 
     def teammate(self, request):
         cited = CITATION.search(request.task)

@@ -16,8 +16,8 @@ from code_context.agents.ledger import Account
 from code_context.agents.memory import LARGEST_WINDOW, Memory, text_of
 from code_context.agents.metered import MeteredModel
 from code_context.agents.session import Session
-from code_context.errors import CodeContextError
-from code_context.report.sanitize import without_secrets
+from code_context.redaction import redact
+from code_context.tools import ToolError
 
 LONGEST_RESULT = 12_000
 CHECKPOINT_TURNS = 6
@@ -78,7 +78,7 @@ class Conduct(HookProvider):
         if self._turns > AGENT_TURNS or max(self._calls.values(), default=0) >= REPEATS_ALLOWED:
             cause = f"The model was stuck in a loop of tool calls, and was stopped after {self._turns - 1} turns"
             raise Failure(cause, "Rerun, or use a stronger model.")
-        detail = f"{event.agent.name}: turn {self._turns}, {self._post.account.tokens:,} tokens"
+        detail = f"turn {self._post.account.calls + 1}, {self._post.account.tokens:,} tokens"
         self._session.progress.team(self._post.name, "running", detail)
 
     def _after_tool(self, event: AfterToolCallEvent) -> None:
@@ -95,13 +95,12 @@ class Conduct(HookProvider):
         self._calls[call] += 1
         if self._calls[call] >= REPEATS_NOTED:
             text += "\n[You have made this very call before. Do something else, or finish.]"
-        event.result = {**event.result, "content": [{"text": without_secrets(text).strip() or "(nothing)"}]}
+        event.result = {**event.result, "content": [{"text": redact(text).strip() or "(nothing)"}]}
 
     def _fail_fast(self, event: AfterToolCallEvent, text: str) -> None:
         """A lookup that finds nothing is an answer, not a broken tool; nor is a result that is sent back."""
         name = event.tool_use["name"]
-        missed = name in self._readers and isinstance(event.exception, CodeContextError)
-        if self._session.limits.fail_fast and not missed and name != RESULT_TOOL:
+        if self._session.limits.fail_fast and not isinstance(event.exception, ToolError) and name != RESULT_TOOL:
             cause = f"The tool {name[:64]} failed, and this run fails fast ({' '.join(text.split())[:200]})"
             self._session.abort(Failure(cause, "Set CODE_CONTEXT_FAIL_FAST=false to let the model recover."))
 
@@ -109,7 +108,7 @@ class Conduct(HookProvider):
         post = self._post
         time_used = (time.monotonic() - post.started) / max(post.deadline - post.started, 1e-3)
         if max(time_used, self._session.ledger.used(post.account)) > WRAP_UP_AT:
-            note = "Time or budget is nearly gone. Read no more: save what you have, and finish."
+            note = "Time or budget is nearly gone. Read no more: write and save what you still owe, and finish."
         elif self._turns % CHECKPOINT_TURNS == 0:
             note = post.checkpoint
         else:

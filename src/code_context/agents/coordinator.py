@@ -21,6 +21,7 @@ from code_context.agents.toolkit import Tools
 NAME = "coordinator"
 CHECKPOINT = "Which bundles are still unwritten? Write them before you read more."
 RESULT_TRIES = 3
+CLOSING = "That is my result."
 
 
 class AnalysisResult(BaseModel):
@@ -76,7 +77,7 @@ class QualityGate(HookProvider):
         if self._invalid_results >= RESULT_TRIES:
             raise Failure(f"The model's structured output was invalid {RESULT_TRIES} times", "Use a stronger model.")
         # A closing reply keeps the roles alternating, should a reminder follow.
-        event.end_turn, self._has_result = self._has_result and "Done.", False
+        event.end_turn, self._has_result = self._has_result and CLOSING, False
 
     async def _after_invocation(self, event: AfterInvocationEvent) -> None:
         self.owed = ""

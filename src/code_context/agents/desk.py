@@ -15,6 +15,7 @@ from code_context.agents.prompts import render
 from code_context.agents.team import Member
 from code_context.bundles.scoring import score
 from code_context.index.summary import summarize
+from code_context.tools import ToolError
 
 EVIDENCE_CHARACTERS = 60_000
 CONTEXT_NAMES = ("context", "context-md")
@@ -160,9 +161,15 @@ class Desk:
     def _area(self, name: str) -> str:
         """By id, name or file name. Only ids from the index ever become paths."""
         wanted = name.removeprefix("bundles/").removeprefix("BUNDLE.").removesuffix(".md")
-        briefs = self._plan.briefs
-        named = (area for area, brief in briefs.items() if brief.name.casefold() == wanted.casefold())
-        loosely = (area for area, brief in briefs.items() if slug(wanted) in (area, slug(brief.name) or area))
-        if found := wanted if wanted in briefs else next(named, None) or next(loosely, None):
-            return found
-        raise ValueError(f"That is not one of this run's areas, which are: {', '.join(briefs)}.")
+        areas = self._index.areas.areas
+        found = [
+            *(area.id for area in areas if area.id == wanted),
+            *(area.id for area in areas if area.name.casefold() == wanted.casefold()),
+            *(area.id for area in areas if slug(wanted) in (area.id, slug(area.name) or area.id)),
+        ]
+        remedy = f"This run's areas are: {', '.join(self._plan.briefs)}."
+        if not found:
+            raise ValueError(f"There is no such area. {remedy}")
+        if found[0] not in self._plan.briefs:
+            raise ToolError("That area needs no work", remedy)
+        return found[0]

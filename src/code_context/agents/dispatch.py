@@ -13,6 +13,7 @@ from code_context.agents.prompts import render
 from code_context.agents.session import Session
 from code_context.agents.team import Member, Team
 from code_context.agents.toolkit import Tools
+from code_context.index.paths import is_test
 
 Wave = Literal["scout", "deep", "conflict"]
 MOST_MEMBERS = 3
@@ -163,7 +164,9 @@ class Dispatcher:
     async def _run(self, order: Order, planned: PlannedTeam | None, notebook: Notebook, members: list[Member]) -> None:
         seconds, setting = self._time_limit(order.wave)
         index = self._assignment.index
-        scope = [path for area in index.areas.areas if area.id in order.areas for path in area.files]
+        scope = sorted(
+            (path for area in index.areas.areas if area.id in order.areas for path in area.files), key=is_test
+        )
         leads = [n for n in self.notebooks.values() if n is not notebook and {*n.report.areas} & {*order.areas}]
         task = render(
             "team_task",

@@ -40,8 +40,8 @@ class Failure(CodeContextError):
 
 def explain(error: BaseException, settings: ModelSettings) -> Failure:
     chain = list(_chain(error))
-    if known := next((link for link in chain if isinstance(link, Failure)), None):
-        return known
+    if known := next((link for link in chain if isinstance(link, CodeContextError)), None):
+        return known if isinstance(known, Failure) else Failure(known.cause, known.remedy)
     names = " ".join(f"{type(link).__name__} {_code(link)}" for link in chain).lower()
     status = next(filter(None, map(_status, chain)), 0)
     said = redact(" ".join(str(error).split()))[:240] or type(error).__name__

@@ -9,7 +9,7 @@ from code_context.agents.assignment import TeamReport
 from code_context.bundles.verification import review
 from code_context.index.index import Index
 from code_context.output import OutputFolder
-from code_context.report.sanitize import without_secrets
+from code_context.redaction import redact
 
 FOLDER = "tmp/teams"
 LONGEST_FINDINGS = 40_000
@@ -27,7 +27,7 @@ class Notebook:
     def add(self, finding: str, flag: bool = False) -> None:
         room = LONGEST_FINDINGS - len(self.text)
         if finding.strip() and room > 0:
-            self.text += f"{'FLAG: ' if flag else ''}{without_secrets(finding.strip())[:room]}\n\n"
+            self.text += f"{'FLAG: ' if flag else ''}{redact(finding.strip())[:room]}\n\n"
             self.report.findings += 1
             self.report.flags += flag
             self.save()

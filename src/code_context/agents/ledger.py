@@ -48,8 +48,9 @@ class Ledger:
         self._released = asyncio.Event()
 
     def used(self, account: Account) -> float:
-        """The part of the account's tokens or turns that is gone, whichever is larger."""
-        return max(self._spent / self._limits.token_budget, self._turns / self._limits.max_turns) / account.share
+        """The part of the account's tokens or turns that is gone or booked, whichever is larger."""
+        tokens = self._spent + self._booked
+        return max(tokens / self._limits.token_budget, self._turns / self._limits.max_turns) / account.share
 
     @asynccontextmanager
     async def call(self, account: Account, model_id: str, request_bytes: int, max_tokens: int) -> AsyncIterator[Grant]:

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from code_context.agents.assignment import Assignment, Brief
-from code_context.index.health import Finding
+from code_context.index.paths import is_test
 from code_context.settings.model import Limits, ModelSettings
 
 Role = Literal["area", "focus", "security", "cross-cutting"]
@@ -68,9 +68,12 @@ class Plan:
 
 def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
     limits, index, change = settings.limits(assignment.full), assignment.index, assignment.change
-    briefs = {brief.area_id: brief for brief in assignment.briefs[: limits.max_areas]}
-    files = {area.id: area.files for area in index.areas.areas if area.id in briefs}
-    sizes = {area: len(files.get(area, ())) for area in briefs}
+    every = {area.id: area.files for area in index.areas.areas}
+    # An area of tests alone has little to explain, and is worth a model only if nothing else was asked for.
+    worthwhile = [brief for brief in assignment.briefs if not all(map(is_test, every[brief.area_id]))]
+    briefs = {brief.area_id: brief for brief in (worthwhile or assignment.briefs)[: limits.max_areas]}
+    files = {area: every[area] for area in briefs}
+    sizes = {area: len(paths) for area, paths in files.items()}
     small = len(index.graph.files) < SMALL_FILES and len(index.areas.areas) < SMALL_AREAS
 
     teams = _area_teams(sizes, 1 if small else _team_count(len(index.graph.files), sizes))
@@ -78,9 +81,11 @@ def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
         asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}." if assignment.focus else ""
         mandate = f"{asked} {CHANGE_MANDATE if change else AREA_MANDATE}".strip()
         teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=mandate)
-    elif not small and _shared_flows(assignment, set(briefs)) >= MANY_SHARED_FLOWS:
-        teams.append(PlannedTeam("cross-cutting", "cross-cutting", tuple(briefs), FLOWS_MANDATE))
-    if critical := _critical_findings(assignment, [path for paths in files.values() for path in paths]):
+    elif not small and len(shared := _shared_flows(assignment, set(briefs))) >= MANY_SHARED_FLOWS:
+        crossed = tuple(area for area in briefs if any(area in flow for flow in shared))
+        teams.append(PlannedTeam("cross-cutting", "cross-cutting", crossed, FLOWS_MANDATE))
+    found = index.health.findings([path for paths in files.values() for path in paths], "security")
+    if critical := [finding for finding in found or () if finding.severity == "critical"]:
         places = "; ".join(f"{finding.rule} at `{finding.path}:{finding.line}`" for finding in critical[:10])
         paths = {finding.path for finding in critical}
         areas = tuple(area for area in files if paths.intersection(files[area]))
@@ -89,7 +94,7 @@ def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
     required = [team for team in teams if team.mandatory]
     others = [team for team in teams if not team.mandatory][: max(0, settings.max_teams - len(required))]
     asks = (index.commit, change and change.base.commit, assignment.focus, assignment.full, settings.team_model)
-    run_key = hashlib.sha256(msgspec.json.encode((asks, assignment.public))).hexdigest()[:16]
+    run_key = hashlib.sha256(msgspec.json.encode(asks)).hexdigest()[:16]
     return Plan(briefs, () if assignment.bundles_only else (*required, *others), small, run_key, settings, limits)
 
 
@@ -107,16 +112,8 @@ def _area_teams(sizes: dict[str, int], count: int) -> list[PlannedTeam]:
     return [PlannedTeam(f"area-{group[0]}", "area", tuple(group), AREA_MANDATE) for group in groups]
 
 
-def _shared_flows(assignment: Assignment, areas: set[str]) -> int:
+def _shared_flows(assignment: Assignment, areas: set[str]) -> list[set[str]]:
+    """For each flow through several of the areas, which they are."""
     area_of = assignment.index.areas.area_of
     crossed = ({area.id for area in map(area_of, flow.paths) if area} for flow in assignment.index.flows)
-    return sum(len(ids & areas) > 1 for ids in crossed)
-
-
-def _critical_findings(assignment: Assignment, paths: list[str]) -> list[Finding]:
-    found = [f for f in assignment.index.health.findings(paths, "security") or () if f.severity == "critical"]
-    if not assignment.public:
-        return found
-    # What a model reads it may publish, and only the change's own lines may be disclosed.
-    changed = assignment.change.files if assignment.change else {}
-    return [f for f in found if f.path in changed and f.line in changed[f.path].added_lines()]
+    return [ids & areas for ids in crossed if len(ids & areas) > 1]

@@ -4,6 +4,7 @@ import copy
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from strands.models import CacheConfig, Model
@@ -22,6 +23,7 @@ def connect(settings: ModelSettings, model_id: str, effort: Effort) -> Capped:
         return _openai(settings, model_id, effort)
     model = (_bedrock if settings.provider == "bedrock" else _anthropic)(settings, model_id, effort)
 
+    @cache  # A model learns what its endpoint rejects.
     def capped(max_tokens: int) -> Model:
         sharing_the_client = copy.copy(model)
         sharing_the_client.config = {**model.config, "max_tokens": max_tokens}
@@ -40,6 +42,7 @@ def _bedrock(settings: ModelSettings, model_id: str, effort: Effort) -> Any:
     if not session.region_name and not any(endpoints):
         # The SDK would pick a region itself, and send the source there.
         raise Failure("No AWS region is set", f"Set CODE_CONTEXT_REGION or AWS_REGION. {CREDENTIALS['bedrock']}")
+    by_model = CacheConfig(tools_ttl="claude" in model_id)
     return BedrockModel(
         boto_session=session,
         boto_client_config=Config(
@@ -50,7 +53,7 @@ def _bedrock(settings: ModelSettings, model_id: str, effort: Effort) -> Any:
         ),
         endpoint_url=settings.base_url or None,
         model_id=model_id,
-        cache_config=CacheConfig(strategy="anthropic" if _is_opaque(model_id) else "auto", tools_ttl=True),
+        cache_config=CacheConfig(strategy="anthropic", tools_ttl=True) if _is_opaque(model_id) else by_model,
         additional_request_fields=_thinking(settings, model_id, effort),
     )
 

@@ -1,5 +1,7 @@
 """Has a model write the bundles of an assignment."""
 
+from msgspec.structs import replace
+
 from code_context.agents.assignment import Assignment, Outcome
 from code_context.agents.coordinator import NAME, coordinate
 from code_context.agents.dispatch import Dispatcher
@@ -38,6 +40,8 @@ def study(assignment: Assignment, settings: ModelSettings, progress: Progress) -
         if not draft.score.passed:
             progress.warn(f"The model's bundle for {area} scores {draft.score.total}, below the mark of {PASS_MARK}.")
     teams = [notebook.report for notebook in notebooks.values()]
+    if assignment.public:  # These may point at an open security finding.
+        teams = [replace(team, mandate="", files_read=[]) for team in teams]
     usage = session.ledger.usage(sum(not team.resumed for team in teams), session.elapsed)
     return Outcome(usage, drafts.texts, drafts.context, session.causes, teams)
 

@@ -31,18 +31,24 @@ class Session:
         self.ledger = Ledger(settings, self.limits)
         self.backoff = Backoff(settings.retry_delay, self.deadline, progress)
         self.models: dict[str, Capped] = {}
-        self.causes: list[str] = []  # Why the result is partial.
+        self._stopped: dict[str, list[str]] = {}  # Each cause, with the teams that it stopped.
         self._work: asyncio.Task[None] | None = None
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self.started
 
+    @property
+    def causes(self) -> list[str]:
+        """Why the result is partial."""
+        stopped = self._stopped.items()
+        return [f"Unfinished teams ({', '.join(sorted(teams))}): " * bool(teams) + cause for cause, teams in stopped]
+
     def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Returns by the deadline, or at once on SIGTERM. Whatever stopped the work is in `causes`."""
         for name in NOISY_LOGGERS:
             logging.getLogger(name).setLevel(logging.CRITICAL)
-        with asyncio.Runner() as runner:
+        with self.progress.stage("Asking the model"), asyncio.Runner() as runner:
             runner.get_loop().set_default_executor(_AbandonableThreads())
             runner.run(self._supervise(work))
 
@@ -53,9 +59,8 @@ class Session:
             if self.backoff.latest:
                 self.report(self.backoff.latest)
 
-    def report(self, failure: Failure) -> None:
-        if (cause := redact(str(failure))) not in self.causes:
-            self.causes.append(cause)
+    def report(self, failure: Failure, *teams: str) -> None:
+        self._stopped.setdefault(redact(str(failure)), []).extend(teams)
 
     async def _supervise(self, work: Callable[[], Awaitable[None]]) -> None:
         loop = asyncio.get_running_loop()

@@ -54,7 +54,7 @@ class Team(HookProvider):
         finally:
             self._close(status, failure)
         if failure:
-            self._session.report(Failure(f"Team {self._post.name} did not finish: {failure.cause}", failure.remedy))
+            self._session.report(failure, self._post.name)
 
     def register_hooks(self, registry: HookRegistry, **kwargs: Any) -> None:
         registry.add_callback(AfterModelCallEvent, self._keep_closing_words)
@@ -94,7 +94,7 @@ class Team(HookProvider):
         if errors:
             return "failed", explain(errors[0], self._session.settings)
         if result.status == Status.COMPLETED or len(result.node_history) >= MOST_VISITS:
-            nothing = Failure("It reported nothing", "Rerun, or use a stronger model.")
+            nothing = Failure("Nothing was reported", "Rerun, or use a stronger model.")
             return ("completed", None) if self._notebook.text else ("failed", nothing)
         return "timed_out", _late(patience, "AGENT_TIMEOUT")  # Swarm records no result for a node that timed out.
 
@@ -125,4 +125,4 @@ class Team(HookProvider):
 
 
 def _late(seconds: float, setting: str) -> Failure:
-    return Failure(f"It reached its time limit of {seconds:.3g} s", f"Raise CODE_CONTEXT_{setting}.")
+    return Failure(f"The time limit of {round(seconds, 1):g} s was reached", f"Raise CODE_CONTEXT_{setting}.")

@@ -5,14 +5,14 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from code_context.bundles.model import SECTIONS
-from code_context.report.sanitize import without_secrets
+from code_context.redaction import redact
 from code_context.settings.analysis import PASS_MARK
 from code_context.tools import CONVENTIONS
 
 
 def render(template: str, **values: object) -> str:
     text = _environment().get_template(f"{template}.md.j2").render(values)
-    return without_secrets(text).strip()
+    return redact(text).strip()
 
 
 @cache
