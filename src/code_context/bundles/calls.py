@@ -11,7 +11,7 @@ from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS, Edge, Symbol
 
 _MOST_CALLS = 10
-_SIDE_PATH = re.compile(r"error|exception|fail|warn|debug|deprecat|assert", re.IGNORECASE)
+_SIDE_PATH = re.compile(r"error|exception|fail|warn|debug|deprecat|assert|equals", re.IGNORECASE)
 _FUNCTIONS = ("function", "method")
 
 
@@ -32,8 +32,13 @@ class CallTrees:
                 # A decorator stands above the line of the name, and does not run when the function does.
                 if caller and caller.kind not in TYPE_KINDS and edge.line >= caller.line:
                     callee = outermost(graph, edge.target)
-                    if callee and callee.id == edge.target and callee.kind in _FUNCTIONS and callee != caller:
-                        self._calls.setdefault(caller.id, {}).setdefault(callee.id, Call(caller, callee, edge))
+                    if (
+                        callee
+                        and callee.id == edge.target
+                        and callee.kind in _FUNCTIONS
+                        and _key(callee) != _key(caller)
+                    ):
+                        self._calls.setdefault(_key(caller), {}).setdefault(_key(callee), Call(caller, callee, edge))
 
     def main(self, entry_ids: Container[str]) -> list[Call]:
         """In reading order: each call is followed by what its callee calls. An entry point makes a better root."""
@@ -43,7 +48,13 @@ class CallTrees:
 
         def worth(root: Symbol) -> float:
             role = (
-                1.5 if root.id in entry_ids else 0.6 if root.kind == "constructor" else 1 if root.id in called else 1.2
+                1.5
+                if root.id in entry_ids
+                else 0.6
+                if root.kind == "constructor"
+                else 1
+                if _key(root) in called
+                else 1.2
             )
             return role * self._weight(root, 4) / (1 + ranks[root.path]) ** 0.2
 
@@ -52,7 +63,7 @@ class CallTrees:
     def _weight(self, symbol: Symbol, ahead: int = 3) -> float:
         """How much of the area's logic a call leads to: mostly down the heaviest branch, so chains win over fans."""
         if (symbol.id, ahead) not in self._weights:
-            calls = self._calls.get(symbol.id, {}).values() if ahead else ()
+            calls = self._calls.get(_key(symbol), {}).values() if ahead else ()
             following = sorted((self._weight(call.callee, ahead - 1) for call in calls), reverse=True)
             own = math.log2(1 + max(symbol.complexity, 1)) * (1 if symbol.path in self._uses.members else 0.4)
             total = own + sum(weight * 0.9 * 0.4**rank for rank, weight in enumerate(following))
@@ -61,20 +72,20 @@ class CallTrees:
 
     def _tree(self, root: Symbol) -> list[Call]:
         below: dict[str, list[Call]] = {}
-        depths = {root.id: 0}
-        frontier = list(self._calls[root.id].values())
+        depths = {root.qualified: 0}
+        frontier = list(self._calls[_key(root)].values())
 
         def promise(call: Call) -> float:
-            siblings = len(below.get(call.caller.id, ()))
-            return math.sqrt(self._weight(call.callee) / (1 + siblings)) * math.pow(0.8, depths[call.caller.id])
+            siblings = len(below.get(call.caller.qualified, ()))
+            return math.sqrt(self._weight(call.callee) / (1 + siblings)) * math.pow(0.8, depths[call.caller.qualified])
 
         while frontier and len(depths) <= _MOST_CALLS:
             best = max(frontier, key=promise)
-            depths[best.callee.id] = depths[best.caller.id] + 1
-            below.setdefault(best.caller.id, []).append(best)
-            frontier += self._calls.get(best.callee.id, {}).values()
-            frontier = [call for call in frontier if call.callee.id not in depths]
-        return list(_in_order(root.id, below))
+            depths[best.callee.qualified] = depths[best.caller.qualified] + 1
+            below.setdefault(best.caller.qualified, []).append(best)
+            frontier += self._calls.get(_key(best.callee), {}).values()
+            frontier = [call for call in frontier if call.callee.qualified not in depths]
+        return list(_in_order(root.qualified, below))
 
 
 def outermost(graph: Graph, symbol_id: str) -> Symbol | None:
@@ -86,7 +97,12 @@ def outermost(graph: Graph, symbol_id: str) -> Symbol | None:
     return found
 
 
-def _in_order(caller_id: str, below: dict[str, list[Call]]) -> Iterator[Call]:
-    for call in sorted(below.get(caller_id, ()), key=lambda call: call.edge.line):
+def _key(symbol: Symbol) -> str:
+    """Overloads are one function."""
+    return f"{symbol.path}#{symbol.qualified}"
+
+
+def _in_order(caller: str, below: dict[str, list[Call]]) -> Iterator[Call]:
+    for call in sorted(below.get(caller, ()), key=lambda call: call.edge.line):
         yield call
-        yield from _in_order(call.callee.id, below)
+        yield from _in_order(call.callee.qualified, below)

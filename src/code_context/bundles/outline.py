@@ -34,7 +34,7 @@ class Outline(Struct, frozen=True):
 
 def outline(index: Index, area: Area, uses: AreaUses) -> Outline:
     graph = index.graph
-    folder = _main_folder(uses)
+    folder = _main_folder(graph, uses)
     inside = (path.removeprefix(folder) for path in (*uses.central, *uses.sources) if path.startswith(folder))
     parts = dict.fromkeys(re.split(r"[./]", path)[0] for path in inside if "/" in path or not is_folder_file(path))
     leads = (_main_symbol(graph, path) for path in uses.central)
@@ -54,10 +54,15 @@ def is_folder_file(path: str) -> bool:
     return bool(_FOLDER_FILE.fullmatch(posixpath.basename(path)))
 
 
-def _main_folder(uses: AreaUses) -> str:
-    counts = Counter(folder for path in uses.sources for folder in folders_above(path))
-    large = (f"{folder}/" for folder, count in counts.items() if count * 4 >= len(uses.sources) * 3)
-    return max((folder for folder in large if all(p.startswith(folder) for p in uses.central[:3])), key=len, default="")
+def _main_folder(graph: Graph, uses: AreaUses) -> str:
+    sizes: Counter[str] = Counter()
+    for path in uses.sources:
+        sizes[posixpath.dirname(path)] += graph.files[path].size
+    holding = (f"{folder}/" for path in uses.central[:1] for folder in folders_above(path))
+    shares = (
+        (folder, sum(size for inner, size in sizes.items() if f"{inner}/".startswith(folder))) for folder in holding
+    )
+    return next((folder for folder, size in shares if size * 4 >= sizes.total() * 3), "")
 
 
 def _builds_on(index: Index, area: Area, uses: AreaUses) -> dict[str, float]:
@@ -72,10 +77,12 @@ def _builds_on(index: Index, area: Area, uses: AreaUses) -> dict[str, float]:
 
 
 def _main_symbol(graph: Graph, path: str) -> Symbol | None:
-    """A large public definition that the file's heaviest users name, best if the file is named after it."""
+    """A public definition, rich in logic, that the file's heaviest users name, or that names the file."""
     folder, name = posixpath.split(path)
     stem = _letters(posixpath.basename(folder) if is_folder_file(name) else name.partition(".")[0])
-    members = Counter(symbol.qualified.partition(".")[0] for symbol in graph.symbols(path))
+    logic: Counter[str] = Counter()
+    for symbol in graph.symbols(path):
+        logic[symbol.qualified.partition(".")[0]] += symbol.complexity
     links = graph.users(path)
     sample = sorted(links, key=lambda user: (is_test(user), -links[user].calls - links[user].references, user))
     prefix = f"{path}#"
@@ -88,9 +95,9 @@ def _main_symbol(graph: Graph, path: str) -> Symbol | None:
     )
 
     def weight(symbol: Symbol) -> float:
-        size = math.sqrt(1 + symbol.end_line - symbol.line + 5 * members[symbol.qualified])
+        size = math.sqrt(1 + (symbol.end_line - symbol.line) / 20 + logic[symbol.qualified])
         fit = (3 if _letters(symbol.name) == stem else 1) * (1 if symbol.exported else 0.4)
-        return size * fit * (1 + named[symbol.qualified])
+        return size * fit * math.sqrt(1 + 2 * named[symbol.qualified])
 
     outermost = (s for s in graph.symbols(path) if "." not in s.qualified and not s.name.startswith("__"))
     return max(outermost, key=weight, default=None)

@@ -27,7 +27,7 @@ class AreaUses:
     def __init__(self, index: Index, area: Area) -> None:
         self._graph = index.graph
         self.members = frozenset(area.files)
-        code = [path for path in area.files if self._graph.files[path].language]
+        code = [path for path in area.files if self._graph.files[path].language] or list(area.files)
         self.tests = [path for path in code if is_test(path)]
         self.sources = [path for path in code if not is_test(path)] or code
         self._own = frozenset(self.sources)
@@ -49,7 +49,7 @@ class AreaUses:
         def weight(path: str) -> float:
             file, users = self._graph.files[path], len(self.users(path))
             tests = len(self._graph.users(path)) - users
-            return math.log2(2 + users + tests / 4) * math.log2(1 + file.symbols + file.complexity) ** 2
+            return math.log2(2 + users + tests / 4) * math.sqrt(1 + min(file.symbols, 60) / 4 + file.complexity)
 
         return sorted(self.sources, key=lambda path: (-weight(path), path))[:_CENTRAL_FILES]
 

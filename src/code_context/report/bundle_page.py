@@ -9,12 +9,13 @@ from code_context.index.model import VALUE_KINDS, Symbol
 from code_context.redaction import redact
 from code_context.report import mermaid
 from code_context.report.markdown import blocks, bullets, code, count, series
-from code_context.report.phrases import area_name, cite, cite_symbol, contents, first_sentence, place, quote
+from code_context.report.phrases import area_name, cite, cite_symbol, contents, file_name, first_sentence, place, quote
 
 LABELS = {
     "index": "*Index-only: written from the code graph and the git history, with no model.*",
     "model": "*Written by a model. Each citation was checked: that proves the place, not the meaning.*",
 }
+_NOT_MEASURED = "Not measured: the index holds no definitions of this area."
 _PARTS = 12
 _OTHER_FILES = 6
 _KEYWORDS = 18  # As many characters as `export interface` adds to a name.
@@ -64,26 +65,27 @@ def _key_files(evidence: Evidence) -> str:
     items = []
     for path, symbols in by_file.items():
         if symbols:
-            doc = first_sentence(evidence.docs[path])
-            lines = [_described(symbols[0], doc), *(_described(symbol, "") for symbol in symbols[1:])]
-            items.append("\n  - ".join(lines))
+            doc = "" if symbols[0].doc else first_sentence(evidence.docs[path])
+            items.append("\n  - ".join([f"{file_name(path)}: {doc}"] * bool(doc) + list(map(_described, symbols))))
     others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
     rest = evidence.outline.sources - len(items) - len(others)
-    named = [code(path) for path in others] + [f"{rest:,} more"] * bool(rest)
+    named = [file_name(path) for path in others] + [f"{rest:,} more"] * bool(rest)
     also = f"{'Also here' if items else 'No definitions were found in'}: {series(named)}." if named else ""
-    return blocks(bullets(items), also) or "No file of this area was parsed."
+    return blocks(bullets(items), also)
 
 
-def _described(symbol: Symbol, file_doc: str) -> str:
-    """In its own words, or its file's, or else by a declaration that says more than its name."""
+def _described(symbol: Symbol) -> str:
+    """In its own words, or else by a declaration that says more than its name."""
     header = redact(symbol.header).rstrip(":{ ")
     is_telling = len(symbol.name) + _KEYWORDS < len(header) <= _MAX_HEADER and symbol.kind not in VALUE_KINDS
-    words = first_sentence(symbol.doc) or (file_doc and f"In its file's words: {file_doc}") or code(header) * is_telling
+    words = first_sentence(symbol.doc) or code(header) * is_telling
     return f"{cite_symbol(symbol)}: {words}" if words else cite_symbol(symbol)
 
 
 def _call_flow(evidence: Evidence) -> str:
     diagram = call_diagram(evidence)
+    if not evidence.key_symbols and not diagram:
+        return _NOT_MEASURED
     if not evidence.start:
         return blocks("No call between functions was found here." + " Its main uses:" * bool(diagram), diagram)
     callers = list(dict.fromkeys(use.user for use in evidence.calls))[:_CITED_CALLERS]
@@ -105,6 +107,8 @@ def _at_use(use: Use) -> str:
 
 
 def _blast_radius(evidence: Evidence) -> str:
+    if not evidence.key_symbols and not evidence.used_by:
+        return _NOT_MEASURED
     if evidence.used_by:
         opening = (
             f"A change here can reach {_areas(evidence.used_by, 5)}. Most used from outside, tests and examples aside:"
@@ -132,7 +136,8 @@ def _areas(names: Iterable[str], limit: int) -> str:
 
 
 def _risks(evidence: Evidence) -> str:
-    return bullets(_risk_items(evidence)) or "No function stands out for its complexity."
+    nothing = "No function stands out for its complexity." if evidence.key_symbols else _NOT_MEASURED
+    return bullets(_risk_items(evidence)) or nothing
 
 
 def _risk_items(evidence: Evidence) -> Iterator[str]:
@@ -157,7 +162,7 @@ def _guidance(evidence: Evidence) -> str:
         items.append(f"{cite_symbol(reach.symbol)} {heirs}. Check them if it changes; one is {example}.")
     for pair in evidence.activity.companions if evidence.activity else ():
         times = f"{pair.together} of its last {pair.commits} small commits"
-        items.append(f"When {code(pair.path)} changes, {code(pair.partner)} usually does too ({times}).")
+        items.append(f"When {file_name(pair.path)} changes, {file_name(pair.partner)} usually does too ({times}).")
     return bullets(items)
 
 
@@ -172,7 +177,7 @@ def _git_context(evidence: Evidence) -> str:
     if not activity.commits:
         return "The recent history holds no commit aimed at this code."
     authors = series([f"{quote(name)} ({commits})" for name, commits in activity.authors])
-    busy = series([f"{code(file.path)} ({file.commits})" for file in activity.busy])
+    busy = series([f"{file_name(file.path)} ({file.commits})" for file in activity.busy])
     opening = f"Its last {count(activity.commits, 'commit')} came mostly from {authors}"
-    latest = (f"{code(path)}: {quote(_PULL_NUMBER.sub('', subject))}" for subject, path in activity.latest)
+    latest = (f"{file_name(path)}: {quote(_PULL_NUMBER.sub('', subject))}" for subject, path in activity.latest)
     return blocks(f"{opening}{f', and went mostly to {busy}' if busy else ''}. The latest:", bullets(latest))

@@ -17,6 +17,7 @@ _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _LINE_NUMBER = re.compile(r"(?<=\S)(?::(?=L?\d)|#(?=L\d))")
 _NOT_A_DESCRIPTION = re.compile(r"copyright|licen[sc]ed|spdx|eslint|biome-ignore|^(todo|fixme|xxx)\b", re.IGNORECASE)
 _MAX_QUOTE = 160
+_LONG_PATH = 50
 
 
 def cite(name: str, path: str, line: int) -> str:
@@ -37,8 +38,13 @@ def area_name(name: str) -> str:
 
 def contents(outline: Outline, limit: int) -> str:
     """Where an area lives, and what it is made of there."""
-    folder = code(outline.folder or "./")
-    return f"{folder} ({series([quote(part) for part in outline.parts], limit)})" if outline.parts and limit else folder
+    parts = series([quote(part) for part in outline.parts], limit) if limit else ""
+    return f"{code(outline.folder)} ({parts})" if outline.folder and parts else parts or code(outline.folder or "./")
+
+
+def file_name(path: str) -> str:
+    """For a file that is only mentioned. A long path is mostly the folders of its package."""
+    return code(path if len(path) <= _LONG_PATH else path.rpartition("/")[2])
 
 
 def first_sentence(doc: str, limit: int = _MAX_QUOTE) -> str:
