@@ -93,4 +93,4 @@ def every_row(org, server):
         for name in sa.inspect(engine).get_table_names(schema)
     ]
     with engine.connect() as connection:
-        return str([connection.execute(sa.text(f"SELECT * FROM {table}")).all() for table in tables])
+        return str([tuple(row) for table in tables for row in connection.execute(sa.text(f"SELECT * FROM {table}"))])
