@@ -5,8 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from code_context.bundles.manifest import MANIFEST_FILE, parse_manifest
-from code_context.git.merge import merge_base
-from code_context.git.repository import Repository
+from code_context.git.repository import Repository, decode
 from code_context.git.worktree import working_commit
 from code_context.impact.change import read_change
 from code_context.index.index import Index
@@ -41,7 +40,8 @@ class Checkout:
     def _read(self, raw_manifest: bytes | None) -> State:
         repo = self._workspace.repo
         # From the merge base, the head side is the work tree itself and not a trial merge, so lines match the editor's.
-        base = merge_base(repo, repo.commit(self._base), repo.commit("HEAD"))
+        # If there is none, read_change says so.
+        base = decode(repo.attempt("merge-base", repo.commit(self._base), "HEAD").stdout).strip() or self._base
         manifest = parse_manifest(raw_manifest or b"")
         change = read_change(self._workspace, base, working_commit(repo), previous=manifest.areas if manifest else None)
         return State(change.head, Toolbox(change.head, change, self._state.toolbox if self._state else None))
