@@ -22,7 +22,7 @@ analyze: install
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -p support.no_skips -n auto -rfEs $(ARGS)
+	$(BIN)/python -m pytest -p support.no_skips -n auto --maxprocesses 8 -rfEs $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -27,6 +27,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: OWNER/code-context@v1 # zizmor: ignore[unpinned-uses] follows releases; a commit id pins it
+        with:
+          publish: commit # On a pull request this only says where the baseline is.
 
   refresh:
     if: github.event_name != 'pull_request'

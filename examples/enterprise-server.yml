@@ -25,7 +25,7 @@ jobs:
           persist-credentials: false
       - uses: OWNER/code-context@v1 # zizmor: ignore[unpinned-uses] follows releases; a commit id pins it
         with:
-          publish: none
+          publish: commit # On a pull request this only says where the baseline is.
           branch: code-context
 
   refresh:

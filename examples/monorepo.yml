@@ -1,23 +1,21 @@
-# Keeps a separate comment and artifact for each part of a monorepo.
-name: Code context
+# One part of a monorepo, with its own comment and artifacts. Copy it for each part.
+# A run still reports the whole change, since a change in one part can break another.
+name: Code context (backend)
 
 on:
   pull_request:
+    paths: ["backend/**"]
   push:
     branches: ["main"]
 
 permissions: {}
 
 concurrency:
-  group: code-context-${{ github.event.pull_request.number || github.ref }}
+  group: code-context-backend-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
   context:
-    strategy:
-      fail-fast: false
-      matrix:
-        part: [backend, frontend]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -29,6 +27,6 @@ jobs:
           persist-credentials: false
       - uses: OWNER/code-context@v1 # zizmor: ignore[unpinned-uses] follows releases; a commit id pins it
         with:
-          comment_key: ${{ matrix.part }}
-          focus: ${{ matrix.part }}
+          comment_key: backend
+          focus: backend
           comment: findings
