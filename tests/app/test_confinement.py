@@ -22,18 +22,20 @@ def test_the_child_gets_its_message_and_no_secret_of_the_app(monkeypatch, capfd)
         monkeypatch.setenv(name, "top-secret")
         monkeypatch.setenv(f"CODE_CONTEXT_{name}", "top-secret")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "for-the-model")
-    assert run("print(json.dumps([len(message.strip()), list(os.environ.values())]))", message=b"x" * 200_000) == 0
-    length, values = json.loads(capfd.readouterr().out)
+    assert run("print(json.dumps([len(message.strip()), list(os.environ.values())]))", message=b"x" * 200_000) == (
+        0,
+        "",
+    )
+    length, values = json.loads(capfd.readouterr().err)
     assert length == 200_000
     assert "for-the-model" in values
     assert "top-secret" not in values
 
 
-def test_memory_and_files_are_bounded(tmp_path, capfd):
-    assert run("bytearray(50_000_000)") == 0
-    assert run("bytearray(300_000_000)") == 1
-    assert "MemoryError" in capfd.readouterr().err
-    assert run(f"open({str(tmp_path / 'big')!r}, 'wb').write(bytes(500_000))") == 1
+def test_memory_and_files_are_bounded(tmp_path):
+    assert run("bytearray(50_000_000)") == (0, "")
+    assert run("bytearray(300_000_000)")[1].endswith("MemoryError\n")
+    assert run(f"open({str(tmp_path / 'big')!r}, 'wb').write(bytes(500_000))")[0] == 1
     assert (tmp_path / "big").stat().st_size == 100_000
 
 
@@ -55,4 +57,4 @@ def test_an_unwanted_child_takes_its_own_children_along(tmp_path):
 
 
 def test_a_child_ends_itself_when_its_worker_freezes():
-    assert run("time.sleep(60)", wanted=lambda: time.sleep(0.5) or True, silence_seconds=0.2) == -signal.SIGKILL
+    assert run("time.sleep(60)", wanted=lambda: time.sleep(0.5) or True, silence_seconds=0.2)[0] == -signal.SIGKILL

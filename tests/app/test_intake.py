@@ -90,7 +90,7 @@ def server(tmp_path_factory):
 
 def test_health_and_ping(server):
     assert server.request("GET", "/health") == (200, {"status": "ok"})
-    assert server.deliver("ping", {"zen": "Hello."}) == (200, {"status": "ignored"})
+    assert server.deliver("ping", {"zen": "Hello. " * 100_000}) == (200, {"status": "ignored"})
 
 
 @pytest.mark.parametrize("signature", [None, "", sign(b"{}", "another secret"), sign(b"{ }"), sign(b"{}")[:-1], "é"])

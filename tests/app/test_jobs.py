@@ -1,6 +1,9 @@
 """What people see on GitHub, with the real server, child processes and git."""
 
+import random
 from dataclasses import replace
+
+import pytest
 
 from support.app import command_event, pull_event, push_event, wait_for
 from support.model_script import Player
@@ -78,12 +81,15 @@ def test_a_failed_publisher_is_tried_again_from_a_sparse_payload(org):
     assert len(shop.comments) == 1
 
 
-def test_a_job_over_its_time_says_so_on_the_commit(org):
-    server = org.serve(job_seconds=1)
+@pytest.mark.parametrize(("limit", "reason"), [("job_seconds", "took over 1 s"), ("clones_megabytes", "is too large")])
+def test_a_job_over_a_limit_says_so_on_the_commit(org, limit, reason):
+    server = org.serve(**{limit: 1})
+    org.source.commit({"noise.bin": random.Random(0).randbytes(1_500_000)})
     (head,) = org.versions(1)
     shop = org.repository("octo/shop")
-    org.stall("GET", "/pulls/1$")
+    if limit == "job_seconds":
+        org.stall("GET", "/pulls/1$")
     assert server.run(*pull_event(shop, shop.open_pull("v0")))["event"] == "failed"
     (check,) = wait_for(lambda: shop.check_runs)
     assert (check["head_sha"], check["output"]["title"], check["external_id"]) == (head, "Not analysed", "1")
-    assert "took over 1 s" in check["output"]["summary"]
+    assert reason in check["output"]["summary"]

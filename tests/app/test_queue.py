@@ -1,11 +1,13 @@
 """Kills, redeliveries, turns and uninstalls, on SQLite and on PostgreSQL."""
 
+import os
 import random
 import signal
 
 import sqlalchemy as sa
 
 from support.app import command_event, pull_event, push_event, wait_for
+from support.databases import outage
 
 
 def test_a_killed_worker_s_pull_requests_each_end_with_one_comment_for_the_newest_head(org_on_each_store):
@@ -81,6 +83,21 @@ def test_a_stopped_worker_hands_its_job_on_at_once(org):
     assert reached.wait(90)
     assert first.stop() == 0
     assert org.serve(lease_seconds=600).wait("finished")["status"] == "completed"
+    assert len(shop.comments) == 1
+
+
+def test_without_its_database_a_worker_acknowledges_nothing_and_loses_nothing(org, postgres_url):
+    server = org.serve(database_url=postgres_url, lease_seconds=3, retry_seconds="0,0")
+    org.versions(1)
+    shop = org.repository("octo/shop")
+    reached = org.stall("GET", "/pulls/1$")
+    server.deliver(*pull_event(shop, shop.open_pull("v0")))
+    assert reached.wait(90)
+    with outage(os.environ["TEST_POSTGRES_URL"], postgres_url):
+        assert server.deliver(*push_event(shop))[0] == 503
+        wait_for(lambda: server.request("GET", "/health")[0] == 503)
+        server.wait("crashed")
+    assert server.wait("finished")["status"] == "completed"
     assert len(shop.comments) == 1
 
 

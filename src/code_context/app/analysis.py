@@ -1,6 +1,8 @@
 """Inside the child process: one job, through the handler that the Action uses."""
 
 import os
+import resource
+import sys
 from pathlib import Path
 
 import msgspec
@@ -22,7 +24,7 @@ _MAX_PACKS = 50
 
 
 def follow_order(message: bytes) -> None:
-    log_as_json()
+    log_as_json(sys.stdout)
     order = msgspec.json.decode(message, type=Order)
     os.environ["TMPDIR"] = order.scratch  # The worker removes it, however this process ends.
     report = Report(done=order.done)
@@ -34,6 +36,9 @@ def follow_order(message: bytes) -> None:
         report.clone_sound = not isinstance(error, RemoteError | GitError)
         # A 404 passes too: the API can lag behind its webhooks.
         report.transient = isinstance(error, RemoteError | GitError | GitHubError)
+        if _hit_file_limit(Path(order.git_dir)):
+            report.error = "The repository is too large. The App's operator can raise CODE_CONTEXT_CLONES_MEGABYTES."
+            report.transient = False
         if report.tokens is None and not order.settings.model.limits(order.task.full).fail_fast:
             report.tokens = 0  # Model work raises only when it is told to fail fast, so none had begun.
     except MemoryError:
@@ -42,6 +47,12 @@ def follow_order(message: bytes) -> None:
         order.task.log.exception("crashed")
         report.error = "The analysis crashed. The App's log has the details."
     report.save(Path(order.scratch))
+
+
+def _hit_file_limit(git_dir: Path) -> bool:
+    """Git says only that the pack is invalid."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_FSIZE)
+    return any(pack.stat().st_size == limit for pack in git_dir.glob("objects/pack/tmp_pack_*"))
 
 
 def _run(order: Order, report: Report) -> None:

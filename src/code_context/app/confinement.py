@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from tempfile import TemporaryFile
 
 import msgspec
 from msgspec import Struct
@@ -18,6 +19,7 @@ from msgspec import Struct
 from code_context.settings import PREFIX
 
 _PULSE_SECONDS = 0.1
+_LAST_WORDS_BYTES = 4_000
 _SECRETS = ("APP_PRIVATE_KEY", "WEBHOOK_SECRET", "DATABASE_URL", "GITHUB_TOKEN", "GH_TOKEN", "PGPASSWORD")
 _PR_SET_DUMPABLE = 4
 
@@ -43,11 +45,19 @@ def hide_own_memory() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
 
 
-def run_confined(command: Sequence[str], message: bytes, bounds: Bounds, wanted: Callable[[], bool]) -> int:
-    """Run a program that starts by calling `confine`, and return its exit status. `message` is one line."""
+def run_confined(command: Sequence[str], message: bytes, bounds: Bounds, wanted: Callable[[], bool]) -> tuple[int, str]:
+    """Run a program that starts by calling `confine`. Returns its exit status and the end of its standard error.
+
+    `message` is one line. The program's standard output joins our log.
+    """
     deadline = time.monotonic() + bounds.seconds
     variables = _without_secrets(os.environ)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, env=variables, process_group=0) as child:
+    with (
+        TemporaryFile() as errors,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=2, stderr=errors, bufsize=0, env=variables, process_group=0
+        ) as child,
+    ):
         assert child.stdin
         try:
             with suppress(BrokenPipeError):
@@ -64,7 +74,8 @@ def run_confined(command: Sequence[str], message: bytes, bounds: Bounds, wanted:
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-    return child.returncode
+        errors.seek(max(0, errors.tell() - _LAST_WORDS_BYTES))
+        return child.returncode, errors.read().decode(errors="replace")
 
 
 def _without_secrets(environ: Mapping[str, str]) -> dict[str, str]:

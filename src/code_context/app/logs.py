@@ -3,6 +3,7 @@
 import json
 import logging
 from datetime import UTC, datetime
+from typing import TextIO
 
 from code_context.progress import Progress
 
@@ -50,8 +51,8 @@ class _JsonFormatter(logging.Formatter):
         return json.dumps(line)
 
 
-def log_as_json() -> None:
-    handler = logging.StreamHandler()
+def log_as_json(stream: TextIO) -> None:
+    handler = logging.StreamHandler(stream)
     handler.setFormatter(_JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.captureWarnings(True)

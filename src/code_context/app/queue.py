@@ -14,7 +14,7 @@ from code_context.app.tenant import Tenant
 _NAME = "code-context"
 _TASKS = "tasks"
 _REMOVALS = "removals"  # Apart, so that an uninstall never waits for an analysis.
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 _MAX_RECOVERIES = 5  # A job that kills every worker that takes it must stop somewhere.
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _BATCH = 500

@@ -37,7 +37,7 @@ def run_server(settings: ServerSettings, host: str, port: int) -> None:
     listener = _listen(host, port)
     clones = Clones(_data_dir(settings) / "clones", settings.clones_megabytes * 1_000_000)
     hide_own_memory()
-    log_as_json()
+    log_as_json(sys.stderr)
     engine = open_database(settings)
     store = Store(engine)
     lease = Lease(store, settings.lease_seconds)

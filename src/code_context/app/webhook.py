@@ -3,6 +3,7 @@
 import hmac
 import re
 from collections.abc import Callable
+from tempfile import SpooledTemporaryFile
 
 import anyio
 import msgspec
@@ -19,6 +20,7 @@ from code_context.app.queue import Queue
 from code_context.errors import CodeContextError
 
 MAX_BODY_BYTES = 25 * 2**20  # GitHub sends nothing larger.
+_UNVERIFIED_BYTES_IN_MEMORY = 200_000
 _BODY_SECONDS = 10  # GitHub waits no longer.
 
 
@@ -54,19 +56,23 @@ async def _signed_body(request: Request, secret: str) -> bytes:
     too_large = _Refusal(413, f"The body is over {MAX_BODY_BYTES} bytes.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise too_large
-    body = bytearray()
-    try:
-        with anyio.fail_after(_BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise too_large
-    except (TimeoutError, ClientDisconnect):
-        raise _Refusal(408, "The body did not arrive in full.") from None
-    expected = "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest()
-    if not hmac.compare_digest(expected.encode(), request.headers.get("x-hub-signature-256", "").encode()):
-        raise _Refusal(401, "X-Hub-Signature-256 does not match. Give GitHub and the server the same webhook secret.")
-    return bytes(body)
+    digest = hmac.new(secret.encode(), digestmod="sha256")
+    # Anyone can send large bodies, so they take no memory until they prove to be GitHub's.
+    with SpooledTemporaryFile(_UNVERIFIED_BYTES_IN_MEMORY) as body:
+        try:
+            with anyio.fail_after(_BODY_SECONDS):
+                async for chunk in request.stream():
+                    if body.tell() + len(chunk) > MAX_BODY_BYTES:
+                        raise too_large
+                    body.write(chunk)
+                    digest.update(chunk)
+        except (TimeoutError, ClientDisconnect):
+            raise _Refusal(408, "The body did not arrive in full.") from None
+        signature = request.headers.get("x-hub-signature-256", "")
+        if not hmac.compare_digest(f"sha256={digest.hexdigest()}".encode(), signature.encode()):
+            raise _Refusal(401, "X-Hub-Signature-256 does not match. Give GitHub and the server the same secret.")
+        body.seek(0)
+        return body.read()
 
 
 def _store(queue: Queue, event: str, delivery: str, body: bytes, log: Log) -> str:

@@ -188,7 +188,9 @@ class Worker:
         self._running[removed] = order.task.tenant
         try:
             message = msgspec.json.encode(order)
-            status = run_confined(_CHILD, message, bounds, lambda: self._lease.held and not abandoned())
+            status, last_words = run_confined(_CHILD, message, bounds, lambda: self._lease.held and not abandoned())
+            if last_words:
+                order.task.log.warning("stderr", text=last_words)
             error = status and f"The analysis ended with status {status}. It may need more memory than it is allowed."
             transient = status == -signal.SIGKILL
         except OutOfTime:
