@@ -204,6 +204,14 @@ def test_a_rerun_pays_only_for_what_is_missing(repo):
     assert third.server.requests == [] and set(third.origins.values()) == {"reused"}
 
 
+def test_a_rewrite_takes_up_no_saved_team(repo):
+    analyze(shop(repo), Script(dispatch("Old_1")))
+
+    run = analyze(repo, Script(dispatch("Old_1"), team=lambda _: Reply("Fresh.")), rewrite=True)
+
+    assert run.read("tmp/teams/Old_1/findings.md") == "Fresh.\n\n"
+
+
 def test_bundles_only_writes_from_findings_of_the_same_commit(repo):
     analyze(shop(repo))
     written = call("write_bundle", area="billing", content=TRUE_CLAIM)

@@ -36,6 +36,7 @@ class Assignment:
     focus: tuple[str, ...] = ()  # As the user wrote it.
     full: bool = False
     bundles_only: bool = False
+    afresh: bool = False  # Take up nothing that an earlier run saved.
     public: bool = False  # Anyone can read what is published.
 
 

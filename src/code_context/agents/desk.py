@@ -7,7 +7,7 @@ import msgspec
 from strands import tool
 
 from code_context.agents.assignment import Assignment
-from code_context.agents.dispatch import Dispatcher, Order, Wave, slug
+from code_context.agents.dispatch import Dispatcher, Order, Wave, slug, team_name
 from code_context.agents.drafts import PASSES, Draft, Drafts, false_claims, verdict
 from code_context.agents.findings import shared_symbols
 from code_context.agents.plan import Plan
@@ -93,7 +93,7 @@ class Desk:
         late = await self._dispatcher.send_required()
         notebooks = self._dispatcher.notebooks
         if team_id:
-            if not (notebook := notebooks.get(slug(team_id))):
+            if not (notebook := notebooks.get(team_name(team_id))):
                 raise ValueError(f"No such team has run. The teams are: {', '.join(notebooks) or 'none'}.")
             return f"{late}{notebook.headline}\n\n{notebook.text}"
         shared = await asyncio.to_thread(shared_symbols, list(notebooks.values()), self._index)

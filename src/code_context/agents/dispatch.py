@@ -18,6 +18,7 @@ from code_context.index.paths import is_test
 Wave = Literal["scout", "deep", "conflict"]
 MOST_MEMBERS = 3
 MOST_FILES = 40
+SCOUT_TURNS = 6  # Advice, not a limit: at half a minute each, they fit a scout's time.
 CORE_TOOLS = ("read_file", "symbol_context", "search_text", "read_diff")
 READER = "You do the reading. Hand off to the checker only a claim that matters and that you could not confirm."
 CHECKER = "You test a teammate's doubtful claims against the source, and record what is true."
@@ -52,7 +53,7 @@ class Dispatcher:
 
     async def dispatch(self, order: Order) -> str:
         """Returns the team's findings, or why it was not sent."""
-        order.team_id = slug(order.team_id) or "team"
+        order.team_id = team_name(order.team_id)
         if order.team_id in self._running:
             return f"Not sent: {order.team_id} is at work already. Give each team its own id."
         earlier = self.notebooks.get(order.team_id)
@@ -86,21 +87,21 @@ class Dispatcher:
         """The planned team whose place this one takes, whatever the coordinator calls it."""
         if order.wave != "scout":
             return None
-        words, named = f"{order.team_id} {order.mandate}".lower(), order.areas or self._named_in(order)
+        name, mandate, named = order.team_id.lower(), order.mandate.lower(), order.areas or self._named_in(order)
         focus = [phrase.lower() for phrase in self._assignment.focus]
 
         def fits(team: PlannedTeam) -> bool:
             if team.role == "area" or (team.role == "focus" and not focus):
                 return not named or team.areas[0] in named
-            return team.role in order.team_id or (team.role == "focus" and any(phrase in words for phrase in focus))
+            return team.role in name or (team.role == "focus" and any(phrase in mandate for phrase in focus))
 
         def rank(team: PlannedTeam) -> tuple[bool, bool]:
-            return team.team_id != order.team_id, team.role not in order.team_id
+            return team.team_id != order.team_id, team.role not in name
 
         return min((t for t in self.waiting if t.team_id == order.team_id or fits(t)), key=rank, default=None)
 
     def _named_in(self, order: Order) -> list[str]:
-        words = f"-{order.team_id}-{slug(order.mandate, len(order.mandate))}-"
+        words = f"-{slug(order.team_id)}-{slug(order.mandate)}-"
         return [
             area
             for area, brief in self._plan.briefs.items()
@@ -176,6 +177,7 @@ class Dispatcher:
             files=(order.files or scope)[:MOST_FILES],
             more_files=len(order.files or scope) - MOST_FILES,
             seconds=round(seconds),
+            turns=SCOUT_TURNS * (1 + self._assignment.full + (order.wave != "scout" or self._plan.single_wave)),
             assignment=self._assignment,
             leads=leads if order.wave != "scout" else [],
         )
@@ -192,6 +194,10 @@ class Dispatcher:
         return min(bounds)
 
 
-def slug(text: str, length: int = 90) -> str:
+def team_name(asked: str) -> str:
     """Safe as a folder's name."""
-    return re.sub(r"[^a-z0-9_]+", "-", text.lower())[:length].strip("-")
+    return re.sub(r"[^A-Za-z0-9_]+", "-", asked)[:90].strip("-") or "team"
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")

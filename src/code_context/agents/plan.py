@@ -17,7 +17,7 @@ SMALL_FILES, SMALL_AREAS, LARGE_FILES = 200, 5, 2_000
 MAJOR_SHARE = 0.1  # Of the files in the areas to be written.
 MANY_SHARED_FLOWS = 8
 AREA_MANDATE = "Explain what these areas are for, how control flows through them, and what a change must not break."
-CHANGE_MANDATE = "Explain what this change does, what it could break, and how it alters what is true of these areas."
+CHANGE_MANDATE = "Explain what this change does and could break, and what these areas are for and must keep true."
 FLOWS_MANDATE = "Follow the flows that cross areas, and explain what each side assumes of the other."
 
 
@@ -76,11 +76,11 @@ def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
     sizes = {area: len(paths) for area, paths in files.items()}
     small = len(index.graph.files) < SMALL_FILES and len(index.areas.areas) < SMALL_AREAS
 
-    teams = _area_teams(sizes, 1 if small else _team_count(len(index.graph.files), sizes))
+    mandate = CHANGE_MANDATE if change else AREA_MANDATE
+    teams = _area_teams(list(briefs), 1 if small else _team_count(len(index.graph.files), sizes), mandate)
     if assignment.focus or change:
-        asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}." if assignment.focus else ""
-        mandate = f"{asked} {CHANGE_MANDATE if change else AREA_MANDATE}".strip()
-        teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=mandate)
+        asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}. " if assignment.focus else ""
+        teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=asked + mandate)
     elif not small and len(shared := _shared_flows(assignment, set(briefs))) >= MANY_SHARED_FLOWS:
         crossed = tuple(area for area in briefs if any(area in flow for flow in shared))
         teams.append(PlannedTeam("cross-cutting", "cross-cutting", crossed, FLOWS_MANDATE))
@@ -105,11 +105,10 @@ def _team_count(files: int, sizes: dict[str, int]) -> int:
     return min(max(2, major), 4)
 
 
-def _area_teams(sizes: dict[str, int], count: int) -> list[PlannedTeam]:
+def _area_teams(areas: list[str], count: int, mandate: str) -> list[PlannedTeam]:
     """The first areas lead a team each; the others are dealt out in turn."""
-    areas = list(sizes)
     groups = [areas[lead::count] for lead in range(min(count, len(areas)))]
-    return [PlannedTeam(f"area-{group[0]}", "area", tuple(group), AREA_MANDATE) for group in groups]
+    return [PlannedTeam(f"area-{group[0]}", "area", tuple(group), mandate) for group in groups]
 
 
 def _shared_flows(assignment: Assignment, areas: set[str]) -> list[set[str]]:

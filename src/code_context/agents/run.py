@@ -23,11 +23,11 @@ def study(assignment: Assignment, settings: ModelSettings, progress: Progress) -
     plan = make_plan(assignment, settings)
     notebooks = _earlier_findings(assignment, plan)
     drafts = Drafts(assignment, plan)
-    if not assignment.bundles_only:
+    if not (assignment.bundles_only or assignment.afresh):
         drafts.restore()
 
     async def work() -> None:
-        async with server_tools(servers, progress) as attached:
+        async with server_tools(servers, session) as attached:
             readers = attached | index_tools(assignment.index, assignment.change)
             dispatcher = Dispatcher(session, assignment, plan, readers, notebooks)
             await coordinate(session, assignment, plan, readers, dispatcher, drafts)
@@ -54,6 +54,7 @@ def _earlier_findings(assignment: Assignment, plan: Plan) -> dict[str, Notebook]
             raise CodeContextError("No team findings are saved for this commit", "Run once without --bundles-only.")
         return saved
     kept = {team: notebook for team, notebook in saved.items() if notebook.report.run_key == plan.run_key}
-    if not kept:
-        assignment.output.remove(FOLDER)
-    return kept
+    if kept and not assignment.afresh:
+        return kept
+    assignment.output.remove(FOLDER)
+    return {}

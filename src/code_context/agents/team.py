@@ -50,7 +50,7 @@ class Team(HookProvider):
             async with asyncio.timeout(self._seconds):
                 status, failure = await self._swarm(task, [self._agent(member, readers) for member in members])
         except TimeoutError:
-            status, failure = "timed_out", _late(self._seconds, self._setting)
+            status, failure = "timed_out", _late(self._setting)
         finally:
             self._close(status, failure)
         if failure:
@@ -81,13 +81,12 @@ class Team(HookProvider):
         return agent
 
     async def _swarm(self, task: str, agents: list[Agent]) -> tuple[TeamStatus, Failure | None]:
-        patience = self._session.limits.agent_timeout
         swarm = Swarm(
             agents,
             max_handoffs=MOST_VISITS,
             max_iterations=MOST_VISITS,
             execution_timeout=self._seconds,
-            node_timeout=patience,
+            node_timeout=self._session.limits.agent_timeout,
         )
         result = await swarm.invoke_async(task)
         errors = [node.result for node in result.results.values() if isinstance(node.result, Exception)]
@@ -96,7 +95,7 @@ class Team(HookProvider):
         if result.status == Status.COMPLETED or len(result.node_history) >= MOST_VISITS:
             nothing = Failure("Nothing was reported", "Rerun, or use a stronger model.")
             return ("completed", None) if self._notebook.text else ("failed", nothing)
-        return "timed_out", _late(patience, "AGENT_TIMEOUT")  # Swarm records no result for a node that timed out.
+        return "timed_out", _late("AGENT_TIMEOUT")  # Swarm records no result for a node that timed out.
 
     def _keep_closing_words(self, event: AfterModelCallEvent) -> None:
         if reply := event.stop_response:
@@ -124,5 +123,5 @@ class Team(HookProvider):
         self._session.progress.team(post.name, report.status, report.cause or f"{report.findings} findings")
 
 
-def _late(seconds: float, setting: str) -> Failure:
-    return Failure(f"The time limit of {round(seconds, 1):g} s was reached", f"Raise CODE_CONTEXT_{setting}.")
+def _late(setting: str) -> Failure:
+    return Failure("The time limit was reached", f"Raise CODE_CONTEXT_{setting}.")

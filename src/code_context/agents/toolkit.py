@@ -12,15 +12,16 @@ from typing import Any
 from strands import tool
 from strands.types.tools import AgentTool
 
+from code_context.agents.session import Session
 from code_context.errors import UsageError
 from code_context.impact.change import Change
 from code_context.index.index import Index
-from code_context.progress import Progress
 from code_context.redaction import redact
 from code_context.tools import Toolbox
 
 Tools = dict[str, AgentTool]
 Servers = dict[str, dict[str, object]]
+START_SECONDS = 30
 STOP_SECONDS = 1.5
 
 
@@ -51,16 +52,19 @@ def read_servers(config: str, repository: Path) -> Servers:
 
 
 @asynccontextmanager
-async def server_tools(servers: Servers, progress: Progress) -> AsyncIterator[Tools]:
+async def server_tools(servers: Servers, session: Session) -> AsyncIterator[Tools]:
     """Tools are named `<server>_<tool>`. A server that does not start costs a warning."""
     clients: list[Any] = []
+    patience = min(START_SECONDS, session.limits.max_duration / 4)
 
     async def attach(name: str, server: dict[str, object]) -> list[AgentTool]:
         try:
             # Not in the checkout: `npx` there would run whatever a pull request put in node_modules.
-            return await asyncio.to_thread(_start, name, {"cwd": empty_folder, **server}, clients)
+            starting = asyncio.to_thread(_start, name, {"cwd": empty_folder, **server}, clients)
+            return await asyncio.wait_for(starting, patience)
         except Exception as error:
-            progress.warn(redact(f"The MCP server {name} is left out ({error}). Check CODE_CONTEXT_MCP_CONFIG."))
+            reason = redact(str(error)) or f"it did not answer in {patience:g} s"
+            session.progress.warn(f"The MCP server {name} is left out ({reason}). Check CODE_CONTEXT_MCP_CONFIG.")
             return []
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty_folder:
