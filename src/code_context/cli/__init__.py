@@ -5,6 +5,7 @@ import sys
 
 from cyclopts import App, CycloptsError
 
+from code_context.cli.display import printable
 from code_context.errors import CodeContextError, UsageError
 
 COMMANDS = {
@@ -44,6 +45,5 @@ def _version() -> str:
 
 
 def _fail(error: CodeContextError) -> None:
-    line = "".join(character if character.isprintable() else " " for character in str(error))
-    print(f"error: {line}", file=sys.stderr)
+    print(f"error: {printable(str(error))}", file=sys.stderr)
     sys.exit(error.exit_status)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from pathlib import Path
 
 from code_context.index.graph import Graph
 from code_context.index.snapshot import Snapshot
-from code_context.index.store import Store
+from code_context.index.store import Store, facts_key
 from code_context.index.workspace import Workspace
 
 _RECENT = "snapshots"
@@ -29,6 +30,14 @@ def build_graph(workspace: Workspace, commit: str, exclude: Sequence[str] = ()) 
     others = [item for item in store.snapshots.items() if item[0] != key]
     store.snapshots = dict([*others[-1:], (key, snapshot)])
     return Graph(commit, snapshot, store)
+
+
+def export_cache(workspace: Workspace, target: Path) -> None:
+    """Write what the latest graph rests on, and nothing older, for `Cache.adopt` on another machine."""
+    keys = [_RECENT]
+    for key, snapshot in list(workspace.store.snapshots.items())[-1:]:
+        keys += [key, *map(facts_key, snapshot.files.values()), *(entry.links for entry in snapshot.entries.values())]
+    workspace.cache.export(target, keys, but=("snapshot/", "facts/", "links/"))
 
 
 def _nearest(store: Store, recent: list[str]) -> Snapshot:

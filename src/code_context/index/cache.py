@@ -42,6 +42,7 @@ class Cache:
         self._lock = threading.Lock()
         self._prefix = f"{code_version()}/"
         self._database = self._open()
+        self._used: set[str] = set()
 
     def _open(self) -> sqlite3.Connection:
         if self._file:
@@ -84,13 +85,18 @@ class Cache:
                         found[key.removeprefix(self._prefix)] = value
             return found
 
-        return self._transact(select, {})
+        found = self._transact(select, dict[str, bytes]())
+        self._used.update(found)
+        return found
 
     def put_many(self, values: Mapping[str, bytes]) -> None:
-        now = time.time()
-        rows = [(self._prefix + key, now, zlib.crc32(value), value) for key, value in values.items()]
-        if rows:
+        self._used.update(values)
+        if rows := self._rows(values):
             self._transact(lambda database: self._insert(database, rows), None)
+
+    def _rows(self, values: Mapping[str, bytes]) -> list[tuple[object, ...]]:
+        now = time.time()
+        return [(self._prefix + key, now, zlib.crc32(value), value) for key, value in values.items()]
 
     def _insert(self, database: sqlite3.Connection, rows: Sequence[tuple[object, ...]]) -> None:
         database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
@@ -124,12 +130,11 @@ class Cache:
             self.put(key, value)
         return value
 
-    def export(self, target: Path) -> None:
-        """Write this release's entries to a new file, for `adopt` on another machine."""
+    def export(self, target: Path, keys: Iterable[str] = (), but: tuple[str, ...] = ()) -> None:
+        """Write a new file for `adopt`: these keys, and those that this run used, `but` for some prefixes."""
+        values = self.get_many({*keys, *(key for key in self._used if not key.startswith(but))})
         with closing(_connect(str(target))) as copy, copy:
-            query = "SELECT * FROM entries WHERE key GLOB ?"
-            insert = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)"
-            self._transact(lambda own: copy.executemany(insert, own.execute(query, (self._prefix + "*",))), None)
+            self._insert(copy, self._rows(dict(sorted(values.items()))))
 
     def adopt(self, source: Path) -> bool:
         """Take the entries of a file that `export` wrote. False if it is damaged or from another release."""

@@ -2,12 +2,14 @@
 
 import re
 
+from code_context.languages import language_name
+
 _TEST_NAME = re.compile(
     r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*_(test|tests|spec|unittest)\.\w+|[^/]*\.(test|spec|test-d)\.\w+"
     r"|[^/]*[a-z0-9](Tests?|IT|Spec|TestCase)\.\w+)$"
 )
 _TEST_FOLDER = re.compile(
-    r"(^|/)(tests?|__tests__|__mocks__|specs?|testdata|e2e|[^/]*[._-][Tt]ests?|Tests?)/|(^|/)conftest\.\w+$"
+    r"(^|/)(tests?|__tests__|__mocks__|specs?|testdata|e2e|test-?utils?|[^/]*[._-][Tt]ests?|Tests?)/|^testing/|(^|/)conftest\.\w+$"
 )
 _DOCUMENT = re.compile(
     r"\.(md|mdx|markdown|rst|adoc|asciidoc)$|(^|/)docs?/.*\.(txt|png|jpe?g|gif|svg|webp)$"
@@ -18,7 +20,7 @@ _DOCUMENT = re.compile(
 
 def is_test_case(path: str) -> bool:
     """Named as test runners expect a file of tests to be."""
-    return bool(_TEST_NAME.search(path))
+    return bool(_TEST_NAME.search(path)) and language_name(path) is not None
 
 
 def is_test(path: str) -> bool:

@@ -26,7 +26,7 @@ def relink(workspace: Workspace, previous: Snapshot, snapshot: Snapshot, changed
     stale = _stale(workspace, world, previous, snapshot, changed)
     if not stale:
         return
-    with workspace.progress.stage(f"Linking {len(stale):,} files"):
+    with workspace.progress.stage(f"Linking {len(stale):,} file{'s' * (len(stale) != 1)}"):
         for results in _link(workspace, world, snapshot, stale):
             packed = {}
             for path, linked in results:

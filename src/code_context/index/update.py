@@ -15,14 +15,14 @@ from code_context.index.workers import Lost, available_cores, run_batches
 from code_context.index.workspace import Workspace
 from code_context.languages import dialects, extension
 from code_context.languages.facts import Digest
+from code_context.output import DEFAULT_FOLDER
 
-OUTPUT_FOLDER = ".code-context/"
 _BATCH_BYTES = 1_000_000
 
 
 def update(workspace: Workspace, commit: str, exclude: Sequence[str], previous: Snapshot) -> Snapshot:
     repo, settings = workspace.repo, workspace.settings
-    listed = [entry for entry in repo.tree(commit) if f"/{OUTPUT_FOLDER}" not in f"/{entry.path}"]
+    listed = [entry for entry in repo.tree(commit) if f"/{DEFAULT_FOLDER}/" not in f"/{entry.path}"]
     if len(listed) > settings.max_files:
         cause = f"The commit has {len(listed):,} files, over the limit of {settings.max_files:,}"
         raise CodeContextError(cause, "Raise CODE_CONTEXT_MAX_FILES if the machine has the memory.")
@@ -97,7 +97,7 @@ def _parse(workspace: Workspace, files: list[SourceFile]) -> dict[str, str]:
     settings, failures = workspace.settings, {}
     workers = settings.workers or available_cores()
     work = partial(parse_files, workspace.repo)
-    with workspace.progress.stage(f"Parsing {len(files):,} files"):
+    with workspace.progress.stage(f"Parsing {len(files):,} file{'s' * (len(files) != 1)}"):
         for results in run_batches(work, _batches(files, workers), workers, settings.parse_seconds):
             workspace.store.save({facts_key(file): each for file, each in results if not isinstance(each, Lost)})
             for file, lost in results:

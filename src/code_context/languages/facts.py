@@ -42,6 +42,7 @@ ELEMENT: Final = "__element__"  # What iteration gives.
 RESULT: Final = "__result__"  # What awaiting or unwrapping gives.
 TARGET: Final = "__target__"  # Where members that the type lacks are looked up: a smart pointer's content.
 WHOLE_MODULE: Final = "="  # An export that stands for the module itself.
+SHARED_WILDCARD: Final = "*"  # An alias whose members are in scope in every file.
 
 # Flags of a definition.
 EXPORTED: Final = 1

@@ -10,6 +10,7 @@ prelude.*     the standard library's generic types, in the language itself, as f
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
 
@@ -38,6 +39,7 @@ class Language:
     extensions: bool = False  # Members may be declared outside their type.
     inherits_constructors: bool = True
     narrows_on_assignment: bool = False  # An assigned value says more than the variable's declared type.
+    callable_variables: bool = True  # Calling a variable calls it. Where variables are only labels, it refers to it.
     functional_interfaces: bool = False  # A lambda can stand for an interface with one abstract method.
     structural_interfaces: bool = False  # A type implements every interface whose methods it has.
 
@@ -94,6 +96,14 @@ class ModuleRules:
         """Of the files that define one global name, those that `origin` can mean."""
         return candidates
 
+    def share_imports(self, origin: str, path: str) -> bool:
+        """Whether the imports that `path` makes for every file hold in `origin`."""
+        return True
+
+    def implicit_imports(self, origin: str) -> Sequence[str]:
+        """Namespaces that a manifest brings into scope."""
+        return ()
+
     def providers(self, path: str) -> Sequence[str]:
         """Other files whose providers can be injected into this one, nearest first."""
         return ()
@@ -112,3 +122,50 @@ def join(*parts: str) -> str:
     """A normalised path in the repository. One that climbs out starts with `..`, and so matches no file."""
     path = posixpath.normpath(posixpath.join(*parts))
     return "" if path == "." else path
+
+
+def nearest(origin: str, paths: Sequence[str]) -> list[str]:
+    """Those that share the most leading folders with `origin`."""
+    above = ancestors(origin)
+    for folder in above[:-1]:
+        if inside := [path for path in paths if path == folder or path.startswith(f"{folder}/")]:
+            return inside
+    return list(paths)
+
+
+class ProjectRules(ModuleRules):
+    """For languages in which a name that several projects define means one's own, or else a declared dependency's."""
+
+    def describe(self, path: str, text: str) -> tuple[str, list[str]]:
+        """The name of a manifest's project, and the names of those that it depends on."""
+        raise NotImplementedError
+
+    @cached_property
+    def _projects(self) -> dict[str, tuple[str, set[str]]]:
+        def plain(name: str) -> str:
+            return "".join(filter(str.isalnum, name.lower()))
+
+        projects: dict[str, tuple[str, set[str]]] = {}
+        for path, text in self.tree.manifests().items():
+            name, dependencies = self.describe(path, text)
+            projects.setdefault(posixpath.dirname(path), (plain(name), set()))[1].update(map(plain, dependencies))
+        return projects
+
+    def project(self, folder: str) -> str:
+        return next((above for above in ancestors(folder) if above in self._projects), "")
+
+    def share_imports(self, origin: str, path: str) -> bool:
+        return self.project(origin) == self.project(posixpath.dirname(path))
+
+    def choose(self, origin: str, candidates: Sequence[str]) -> Sequence[str]:
+        own = self.project(origin)
+        homes = {path: self.project(posixpath.dirname(path)) for path in candidates}
+        if inside := [path for path, home in homes.items() if home == own]:
+            return nearest(origin, inside)
+        if len(set(homes.values())) == 1:
+            return candidates
+        wanted = self._projects[own][1] if own in self._projects else set()
+        declared = [
+            path for path, home in homes.items() if home in self._projects and self._projects[home][0] in wanted
+        ]
+        return declared if len({homes[path] for path in declared}) == 1 else ()

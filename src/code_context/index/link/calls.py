@@ -1,6 +1,7 @@
 """Calls: which overload is meant, what the type variables stand for, and what comes back."""
 
 from abc import ABC
+from collections.abc import Sequence
 
 from code_context.index.link.signatures import misfit, parameter_type
 from code_context.index.link.types import Types
@@ -72,18 +73,27 @@ class Calls(Types, ABC):
         return list(declaration.fact.members or ())
 
     def choose(self, function: Function, unit: Unit, arguments: f.Expression) -> Bound:
-        if isinstance(function, Bound):
-            return function
-        fitting = [each for each in function.items if not misfit(each, arguments)] or function.items
+        return function if isinstance(function, Bound) else self._ranked(function, unit, arguments)[0]
+
+    def _ranked(self, overloads: Overloads, unit: Unit, arguments: f.Expression) -> Sequence[Bound]:
+        visible = [
+            each
+            for each in overloads.items
+            if each.declaration.unit is unit or not each.declaration.fact.flags & f.PRIVATE
+        ]
+        if not unit.language.overloads:  # Callers see the signatures, not the body behind them.
+            visible = [each for each in visible if each.declaration.fact.flags & f.BODILESS] or visible
+        fitting = [each for each in visible if not misfit(each, arguments)]
+        fitting = fitting or [each for each in overloads.items if not misfit(each, arguments)] or list(overloads.items)
         if len(fitting) == 1 or not any(arguments[3]):
-            return fitting[0]
+            return fitting
         given = [self.settle(self.evaluate(unit, argument)) for argument in arguments[3]]
 
         def score(candidate: Bound) -> float:
             fits = sum(self._fit(self.wanted(candidate, position), value) for position, value in enumerate(given))
             return fits - 0.5 * any(each.kind == "rest" for each in candidate.declaration.fact.parameters or ())
 
-        return max(fitting, key=score)
+        return sorted(fitting, key=score, reverse=True)
 
     def wanted(self, function: Bound, position: int) -> Value:
         return self.settle(self.value_of(function.declaration, parameter_type(function, position)))
@@ -100,6 +110,8 @@ class Calls(Types, ABC):
         if type(given) is not Object:
             is_ours = type(wanted) is Object and not wanted.declaration.unit.is_prelude
             return _DOUBTFUL if given is FOREIGN and is_ours else _POSSIBLE
+        if wanted is NOTHING:
+            return _DOUBTFUL
         if type(wanted) is not Object or wanted.declaration.fact.name == wanted.declaration.unit.language.root_type:
             return _POSSIBLE
         if wanted.declaration is given.declaration:
@@ -122,9 +134,21 @@ class Calls(Types, ABC):
             elif isinstance(item, Object | Variable) and item.static:
                 results.append(self._construct(item, unit, arguments))
             else:
-                chosen = [self.choose(function, unit, arguments) for function in self.functions(item, unit)]
-                results += [self._returned(function, unit, arguments) for function in chosen] or [UNKNOWN]
+                results += [self._best_result(each, unit, arguments) for each in self.functions(item, unit)] or [
+                    UNKNOWN
+                ]
         return results[0] if len(results) == 1 else either(results)
+
+    def _best_result(self, function: Function, unit: Unit, arguments: f.Expression) -> Value:
+        """An overload whose variables the arguments leave unbound was probably not the one meant."""
+        if isinstance(function, Bound):
+            return self._returned(function, unit, arguments)
+        best, *others = self._ranked(function, unit, arguments)
+        value = self._returned(best, unit, arguments)
+        if type(value) is Variable and not unit.language.overloads:
+            results = (self._returned(other, unit, arguments) for other in others[:2])
+            return next((each for each in results if type(each) is Object), value)
+        return value
 
     def _construct(self, type_: Object | Variable, unit: Unit, arguments: f.Expression) -> Value:
         if type(type_) is Object and not type_.arguments and arguments[3] and self.variables(type_.declaration):
@@ -183,6 +207,10 @@ class Calls(Types, ABC):
         elif type(wanted) is Object and type(given) is Object and (seen := self.seen_as(given, wanted.declaration)):
             for name, value in wanted.arguments.items():
                 self._unify(value, seen.arguments.get(name, UNKNOWN), found, unit, depth + 1)
+        elif type(wanted) is Object and wanted.declaration.kind == "interface" and type(given) is Object:
+            for name in self.member_names(wanted.declaration)[:4] if wanted.arguments else ():
+                own, its = (self.settle(self.member(each, name, unit)) for each in (wanted, given))
+                self._unify(own, its, found, unit, depth + 1)
         elif type(wanted) is Bound or (type(wanted) is Object and wanted.arguments):
             anything = (f.ARGUMENTS, "", 1, ())
             for function in self.functions(wanted, unit)[:1]:

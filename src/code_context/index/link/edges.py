@@ -67,15 +67,18 @@ class _Edges:
             self._target(value, kind, use, certain=True)
 
     def _module(self, value: Value, use: f.Use) -> None:
+        operation, _, _, parts = self.unit.facts.expressions[use.expression]
+        if operation == f.MEMBER and type(value) is not Unit:
+            value = self.linker.evaluate(self.unit, parts[0])
         path = (
             value.path if type(value) is Unit else value.name if type(value) is Found and value.kind == "file" else ""
         )
         if path and path != self.unit.path:
             link = self._link(path)
-            link.imports += 1
+            link.imports = link.imports or 1
             link.loads |= use.kind == "loads"
         elif value is OUTSIDE or value is LIBRARY:
-            self.packages.add(use.name)
+            self.packages.add(use.name.lstrip("<"))
 
     def _miss(self, value: Special, kind: EdgeKind, use: f.Use) -> None:
         if value is ABSENT or value is OUTSIDE:
@@ -93,7 +96,7 @@ class _Edges:
             if kind == "calls":
                 self._call(value, use, certain)
             else:
-                self.add(kind, _implementation(value), use.name, use.lines)
+                self.add(kind, _implementation(value).declaration, use.name, use.lines)
         elif type(value) is Namesakes:
             meant = (
                 [value.function]
@@ -114,54 +117,60 @@ class _Edges:
 
     def _call(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> None:
         if isinstance(callee, Overloads) or callee.declaration.kind in f.FUNCTIONS:
-            self._call_function(callee, use, certain)
-            return
-        declaration = callee.declaration
-        self.add("calls", declaration, use.name, use.lines)
-        if declaration.kind in f.CONTAINERS and not declaration.unit.is_prelude:
-            linker = self.linker
-            if constructors := linker.members(declaration, f.CONSTRUCTOR):
-                lineage = linker.lineage(declaration)
-                types = [declaration, *(ancestor.declaration for ancestor in lineage.ancestors)]
-                plain = not any(each.fact.flags & f.UNCHECKED for each in types)
-                # An ancestor that we cannot see may come before the one whose constructor we found.
-                sure = (
-                    certain and plain and (lineage.miss is ABSENT or constructors[0].declaration.parent is declaration)
-                )
-                for function in linker.functions(Object(declaration, {}, static=True), self.unit):
-                    self._call_function(function, use, sure)
+            target, problem = self._judge(callee, use, certain)
+            self.add("calls", target, use.name, use.lines, problem)
+        elif callee.declaration.kind in f.CONTAINERS:
+            self._construct(callee.declaration, use, certain)
+        else:
+            kind: EdgeKind = "calls" if self.unit.language.callable_variables else "references"
+            self.add(kind, callee.declaration, use.name, use.lines)
 
-    def _call_function(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> None:
+    def _construct(self, type_: Declaration, use: f.Use, certain: bool) -> None:
+        linker, unseen = self.linker, ""
+        if not type_.unit.is_prelude and (constructors := linker.members(type_, f.CONSTRUCTOR)):
+            lineage = linker.lineage(type_)
+            types = [type_, *(ancestor.declaration for ancestor in lineage.ancestors)]
+            plain = not any(each.fact.flags & f.UNCHECKED for each in types)
+            # An ancestor that we cannot see may come before the one whose constructor we found.
+            certain = certain and plain and (lineage.miss is ABSENT or constructors[0].declaration.parent is type_)
+            for function in linker.functions(Object(type_, {}, static=True), self.unit):
+                constructor, problem = self._judge(function, use, certain)
+                self.add("calls", constructor, use.name, use.lines, problem)
+                unseen = problem if constructor.fact.flags & f.HIDDEN else ""
+        self.add("calls", type_, use.name, use.lines, unseen)
+
+    def _judge(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> tuple[Declaration, str]:
+        """The definition that is called, and why the call is certainly wrong, if it is."""
         unit, arguments = self.unit, self.unit.facts.expressions[use.arguments]
         if isinstance(callee, Bound):
-            target, candidates = callee.declaration, (callee,)
-        elif unit.language.overloads:
-            target, candidates = self.linker.choose(callee, unit, arguments).declaration, callee.items
+            chosen = callee
+            candidates: tuple[Bound, ...] = (callee,)
         else:
-            target, candidates = _implementation(callee), callee.items
-        if target.unit.is_prelude:
-            return
-        problem = ""
-        if certain and unit.dialect.checks_arguments and target.unit.dialect.checks_arguments:
-            problem = misfit(candidates[0], arguments)
-            if problem and not self._all_refuse(candidates, arguments):
-                problem = ""
-        self.add("calls", target, use.name, use.lines, problem)
+            chosen = self.linker.choose(callee, unit, arguments) if unit.language.overloads else _implementation(callee)
+            candidates = callee.items
+        target = chosen.declaration
+        if (
+            not certain
+            or target.unit.is_prelude
+            or not (unit.dialect.checks_arguments and target.unit.dialect.checks_arguments)
+        ):
+            return target, ""
+        if target.fact.flags & f.PRIVATE and target.unit is not unit and self._sees_every_overload(target):
+            return target, "uses what is private"
+        problem = misfit(chosen, arguments)
+        return target, problem if problem and all(self._refuses(each, arguments) for each in candidates) else ""
 
-    def _all_refuse(self, candidates: tuple[Bound, ...], arguments: f.Expression) -> bool:
-        for candidate in candidates:
-            declaration = candidate.declaration
-            if (
-                declaration.fact.flags & f.UNCHECKED
-                or declaration.unit.facts.incomplete
-                or not misfit(candidate, arguments)
-            ):
-                return False
-            if self.unit.language.overloads and declaration.kind == "method" and declaration.parent is not None:
-                # An ancestor that we cannot see may hold the overload that fits.
-                if self.linker.lineage(declaration.parent).miss is not ABSENT:
-                    return False
-        return True
+    def _refuses(self, function: Bound, arguments: f.Expression) -> bool:
+        declaration = function.declaration
+        is_plain = not declaration.fact.flags & f.UNCHECKED and not declaration.unit.facts.incomplete
+        return is_plain and bool(misfit(function, arguments)) and self._sees_every_overload(declaration)
+
+    def _sees_every_overload(self, function: Declaration) -> bool:
+        if not self.unit.language.overloads or function.kind != "method" or function.parent is None:
+            return True
+        root = self.linker.library(self.unit.language, self.unit.language.root_type)
+        in_root = type(root) is Bound and self.linker.members(root.declaration, function.fact.name)
+        return not in_root and self.linker.lineage(function.parent).miss is ABSENT
 
     def add(self, kind: EdgeKind, target: Declaration, name: str, lines: list[int], problem: str = "") -> None:
         path, fact = target.unit.path, target.fact
@@ -177,8 +186,6 @@ class _Edges:
                 link.imports += 1
             else:
                 link.inherits += 1
-            if fact.flags & f.PRIVATE and kind == "calls":
-                problem = problem or "uses what is private"
         self.packed.edges.append((kind, f"{path}#{fact.label}", name, problem, lines))
 
     def _link(self, path: str) -> FileLink:
@@ -188,6 +195,6 @@ class _Edges:
         return link
 
 
-def _implementation(overloads: Overloads) -> Declaration:
+def _implementation(overloads: Overloads) -> Bound:
     bodies = (each for each in overloads.items if not each.declaration.fact.flags & f.BODILESS)
-    return next(bodies, overloads.items[0]).declaration
+    return next(bodies, overloads.items[0])

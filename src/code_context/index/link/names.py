@@ -88,14 +88,18 @@ class Names(Memoizer, ABC):
         for bound in found:
             declaration = bound.declaration
             if declaration.kind == "alias":
-                aliased.append(substitute(self.value_of(declaration, declaration.fact.value), bound.arguments))
+                target = substitute(self.value_of(declaration, declaration.fact.value), bound.arguments)
+                if type(target) is Bound and target.declaration.kind == "method":
+                    functions.append(target)  # An extension method is one more overload.
+                else:
+                    aliased.append(target)
             elif declaration.kind in f.FUNCTIONS:
                 functions.append(bound)
             elif declaration.kind in f.CONTAINERS or declaration.kind == "type":
                 types.append(bound)
             else:
                 values.append(bound)
-        function = [Overloads(tuple(functions)) if len(functions) > 1 else functions[0]] if functions else []
+        function = _overloaded(functions)
         classes = [bound for bound in types if bound.declaration.kind not in _PURE_TYPES]
         if sum(map(bool, (functions, types, values))) < 2 and len(classes) in (0, len(types)):
             return either([*function, *types, *values, *aliased])
@@ -104,23 +108,25 @@ class Names(Memoizer, ABC):
 
     def look_up(self, unit: Unit, name: str, container: int) -> Value:
         """A bare name that is no local variable."""
-        language, facts = unit.language, unit.facts
+        language = unit.language
         miss: Value = LIBRARY if name in language.builtins else ABSENT
         for found in self._outwards(unit, name, unit.declaration(container) if container >= 0 else None):
-            if is_known(found) or found is OUTSIDE:
+            if isinstance(found, list):
+                if not _is_partial(found):
+                    return self.bind(found)
+            elif is_known(found):
                 return found
-            miss = found if miss is ABSENT else miss
-            if found is not ABSENT and name in facts.members:
-                return found
+            elif miss is ABSENT:
+                miss = found
         library = self.library(language, name)
-        return library if library is not LIBRARY else UNKNOWN if miss is ABSENT and facts.incomplete else miss
+        return library if library is not LIBRARY else UNKNOWN if miss is ABSENT and unit.facts.incomplete else miss
 
-    def _outwards(self, unit: Unit, name: str, container: Declaration | None) -> Iterator[Value]:
+    def _outwards(self, unit: Unit, name: str, container: Declaration | None) -> Iterator[Value | list[Declaration]]:
         """What each enclosing scope has to say, innermost first."""
         language, facts = unit.language, unit.facts
         while container is not None:
             if container.kind in ("namespace", "module"):
-                yield self._in_scope(unit, container.fact.members, name)
+                yield self.declared(unit, container.fact.members, name)
                 if container.kind == "namespace":
                     yield from self._in_namespaces(unit, container.fact.global_name, name)
                 self.trail.append(container.key)
@@ -128,23 +134,20 @@ class Names(Memoizer, ABC):
             if container.kind != "namespace" and language.implicit_members:
                 yield self.implicit_member(container, name)
             container = container.parent
-        yield self._in_scope(unit, facts.members, name)
+        yield self.declared(unit, facts.members, name)
         self.trail.append(key_of(unit.path, _ALL_WILDCARDS))
         if language.global_names:
             yield from self._in_namespaces(unit, facts.namespace, name)
         if facts.wildcards and not language.explicit_exports:
             yield self.in_wildcards(unit, facts.wildcards, name)
         if language.global_names and not unit.is_prelude:
-            yield self.global_name(unit, self.rules(language).prefix(unit.path) + name)
-
-    def _in_scope(self, unit: Unit, members: dict[str, tuple[int, ...]] | None, name: str) -> Value:
-        declarations = self.declared(unit, members, name)
-        # A global name may have its body, or more overloads, in another file.
-        if not declarations or (
-            not unit.is_prelude and all(each.fact.global_name and _is_partial(each) for each in declarations)
-        ):
-            return ABSENT
-        return self.bind(declarations)
+            rules = self.rules(language)
+            yield self.global_name(unit, rules.prefix(unit.path) + name)
+            origin = rules.origin(unit.path)
+            for shared in self.providers(unit, f.SHARED_WILDCARD):
+                if rules.share_imports(origin, shared.unit.path):
+                    yield self.in_wildcards(shared.unit, [shared.fact.value], name)
+            yield from (self.global_name(unit, f"{namespace}.{name}") for namespace in rules.implicit_imports(origin))
 
     def _in_namespaces(self, unit: Unit, namespace: str, name: str) -> Iterator[Value]:
         prefix = self.rules(unit.language).prefix(unit.path)
@@ -200,7 +203,13 @@ class Names(Memoizer, ABC):
         rules = self.rules(unit.language)
         origin = rules.origin(unit.path)
         key = (unit.language, origin, module)
-        return self.recall(self.memo, key, UNKNOWN, lambda: self.opened(rules.resolve(origin, module)))
+        return self.recall(self.memo, key, UNKNOWN, self._imported, unit, origin, module)
+
+    def _imported(self, unit: Unit, origin: str, module: str) -> Value:
+        found = self.rules(unit.language).resolve(origin, module)
+        if found is not None and found.kind == "namespace" and not self._providing(unit, f"{found.name}."):
+            return OUTSIDE
+        return self.opened(found)
 
     def opened(self, found: Found | None) -> Value:
         if found is None:
@@ -241,6 +250,25 @@ class Names(Memoizer, ABC):
         return operation == f.MEMBER and member == name and self.evaluate(alias.unit, parts[0]) is alias.unit
 
 
-def _is_partial(declaration: Declaration) -> bool:
-    overloaded = declaration.unit.language.overloads and declaration.kind == "function"
-    return overloaded or bool(declaration.fact.flags & (f.BODILESS | f.OPEN))
+def _overloaded(functions: list[Bound]) -> list[Value]:
+    """Functions of one name in different files are alternatives, such as one for each platform."""
+    groups: dict[object, list[Bound]] = {}
+    for bound in functions:
+        unit = bound.declaration.unit
+        groups.setdefault(
+            (unit.language.overloads and bound.declaration.kind in ("method", "constructor")) or unit, []
+        ).append(bound)
+    return [Overloads(tuple(group)) if len(group) > 1 else group[0] for group in groups.values()]
+
+
+def _is_partial(declarations: list[Declaration]) -> bool:
+    """Whether other files may hold the rest: a prototype's body, more overloads, another part of a type."""
+    for each in declarations:
+        overloaded = each.unit.language.overloads and each.kind == "function"
+        if (
+            each.unit.is_prelude
+            or not each.fact.global_name
+            or not (overloaded or each.fact.flags & (f.BODILESS | f.OPEN))
+        ):
+            return each.kind == "namespace"
+    return True

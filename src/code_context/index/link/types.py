@@ -41,7 +41,7 @@ class Lineage(NamedTuple):
     """A type's ancestors, nearest first, with their arguments in terms of its own variables."""
 
     ancestors: tuple[Object, ...]
-    miss: Special  # What a member is that none of them has.
+    miss: Value  # What a member is that none of them has.
 
 
 class Types(Names, ABC):
@@ -73,6 +73,8 @@ class Types(Names, ABC):
         if type(value) is Either:
             return either([self.instance(item) for item in value.items])
         value = self.settle(value)
+        if type(value) is Unit and is_known(whole := self.module_member(value, f.WHOLE_MODULE)):
+            value = self.settle(whole)
         if type(value) is Special:
             return FOREIGN if value is LIBRARY or value is OUTSIDE else UNKNOWN if value is ABSENT else value
         return as_type(value, static=False)
@@ -142,7 +144,9 @@ class Types(Names, ABC):
         if not unit.language.extensions or declaration.anonymous:
             return
         prefix = "" if unit.is_prelude else self.rules(unit.language).prefix(unit.path)
-        for candidate in self.providers(unit, f"+{declaration.fact.name}.{name}", prefix):
+        key = f"+{declaration.fact.name}.{name}"
+        built_in = [unit.declaration(index) for index in unit.facts.globals.get(key, ())] if unit.is_prelude else []
+        for candidate in (*built_in, *self.providers(unit, key, prefix)):
             holder = candidate if candidate.fact.owner or not name else candidate.parent
             if holder is None or (holder is declaration and name):
                 continue
@@ -267,6 +271,9 @@ class Types(Names, ABC):
             return self.place_member(receiver, name, unit)
         if type(receiver) is Either:
             return either([self.member(item, name, unit) for item in receiver.items])
+        if type(receiver) is Bound and receiver.declaration.fact.declared:
+            stated = self.settle(self.value_of(receiver.declaration, receiver.declaration.fact.declared))
+            return self._forwarded(stated, name, unit)
         if type(receiver) is Group:
             return self.member(self.as_sequence(receiver, unit), name, unit)
         return UNKNOWN

@@ -19,9 +19,9 @@ class Special(Enum):
     FOREIGN = "a value of a type that is not ours"
 
 
-UNKNOWN: Final = Special.UNKNOWN
+UNKNOWN: Final["Value"] = Special.UNKNOWN
 NOTHING: Final = Special.NOTHING
-ABSENT: Final = Special.ABSENT
+ABSENT: Final["Value"] = Special.ABSENT
 OUTSIDE: Final = Special.OUTSIDE
 LIBRARY: Final = Special.LIBRARY
 FOREIGN: Final = Special.FOREIGN

@@ -11,5 +11,6 @@ LANGUAGE = Language(
     sequence_type="list",
     builtins=frozenset({*dir(builtins), "__file__", "__path__"}),
     class_body_scope=True,
+    callable_variables=False,
     narrows_on_assignment=True,
 )

@@ -1,11 +1,12 @@
 """Python's classes and functions."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
 
 from code_context.languages import facts as f
-from code_context.languages.python.expressions import annotation, element
+from code_context.languages.python.expressions import annotation, element, last_name
 from code_context.languages.reader import forms
 from code_context.languages.reader.comments import first_paragraph
 from code_context.languages.reader.expressions import children, text
@@ -16,6 +17,8 @@ from code_context.languages.reader.scopes import Draft, Lazy
 # Any other decorator may change what a function accepts.
 _PLAIN = frozenset({"staticmethod", "classmethod", "abstractmethod", "final", "override", "overload"})
 _KEEPS_ARGUMENTS = _PLAIN | {"cache", "lru_cache", "contextmanager", "asynccontextmanager"}
+_PLAIN_DATACLASS = re.compile(r"(dataclasses\.)?dataclass(\((\s*(frozen|slots|eq|order|repr)=\w+,?)*\s*\))?")
+_UNUSUAL_FIELD = re.compile(r"KW_ONLY|kw_only|init\s*=")
 _SPLATS: dict[str, ParameterKind] = {"list_splat_pattern": "rest", "dictionary_splat_pattern": "rest_keywords"}
 
 
@@ -66,8 +69,14 @@ def _type_parameters(reader: Reader, draft: Draft, listed: Node | None) -> None:
 
 def _class(reader: Reader, draft: Draft, name: Node | None) -> None:
     reader.define(draft, name, is_public(text(name)))
-    draft.flags |= f.UNCHECKED if draft.decorators else 0
-    for base in children(draft.node.child_by_field_name("superclasses")):
+    bases = children(draft.node.child_by_field_name("superclasses"))
+    if not bases and len(draft.decorators) == 1 and _PLAIN_DATACLASS.fullmatch(draft.decorators[0]):
+        _dataclass(reader, draft)
+    elif draft.decorators:
+        draft.flags |= f.UNCHECKED
+    for base in bases:
+        if last_name(base.child_by_field_name("value") or base) == "Protocol":
+            draft.kind = "interface"
         if base.type == "keyword_argument":
             draft.flags |= 0 if text(base).endswith("ABCMeta") else f.UNCHECKED
         elif base.type == "subscript":
@@ -77,11 +86,24 @@ def _class(reader: Reader, draft: Draft, name: Node | None) -> None:
             reader.inherit(draft, base)
 
 
+def _dataclass(reader: Reader, draft: Draft) -> None:
+    if any(text(each.child_by_field_name("name")) == "__init__" for each in children(draft.body)):
+        return
+    constructor = reader.implicit_constructor(draft)
+    for field in filter(None, map(first_child, children(draft.body))):
+        stated, default = field.child_by_field_name("type"), text(field.child_by_field_name("right"))
+        if field.type != "assignment" or stated is None or "ClassVar" in text(stated):
+            continue
+        constructor.flags |= f.UNCHECKED if _UNUSUAL_FIELD.search(text(field)) else 0
+        optional = bool(default) and ("field(" not in default or "default" in default)
+        reader.add_parameter(constructor, text(first_child(field)), reader.typed(stated), "either", optional)
+
+
 def _function(reader: Reader, draft: Draft, name_node: Node | None) -> None:
     name, node = text(name_node), draft.node
     decorators = {decorator.partition("(")[0].rpartition(".")[2] for decorator in draft.decorators}
     around = draft.outer.holder.definition
-    owner = around if around is not None and around.kind == "class" else None
+    owner = around if around is not None and around.kind in ("class", "interface") else None
     if returns := node.child_by_field_name("return_type"):
         draft.type = reader.typed(returns)
     if decorators:

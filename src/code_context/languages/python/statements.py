@@ -8,7 +8,7 @@ from code_context.languages import facts as f
 from code_context.languages.python.definitions import docstring, is_public
 from code_context.languages.python.expressions import annotation, element, last_name
 from code_context.languages.reader import forms
-from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.expressions import Arguments, children, text
 from code_context.languages.reader.forms import each, first_child
 from code_context.languages.reader.reader import Declaration, Reader
 from code_context.languages.reader.scopes import Lazy
@@ -41,13 +41,14 @@ def _import(reader: Reader, node: Node) -> None:
 
 def _import_from(reader: Reader, node: Node) -> None:
     source = "".join(text(node.child_by_field_name("module_name")).split())
-    module = reader.module(source, node, _for_types_only(reader, node))
-    items = node.children_by_field_name("name")
+    deferred, items = _for_types_only(reader, node), node.children_by_field_name("name")
     for item in items:
         name = text(item.child_by_field_name("name") or item)
-        reader.import_name(text(item.child_by_field_name("alias")) or name, item, reader.attribute(module, name), name)
+        reader.import_name(
+            text(item.child_by_field_name("alias")) or name, item, reader.module(source, item, deferred, name), name
+        )
     if not items:
-        reader.import_all(node, module)
+        reader.import_all(node, reader.module(source, node, deferred))
 
 
 def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, type_: Lazy = None) -> None:
@@ -58,7 +59,11 @@ def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, typ
     if kind == "identifier":
         if type_ is not None or not reader.assign(target, statement, value, outwards=False):
             flags = f.EXPORTED if is_public(text(target)) else 0
-            reader.declare(target, statement, value, type_, flags if statement.type == "assignment" else f.HIDDEN)
+            draft = reader.declare(
+                target, statement, value, type_, flags if statement.type == "assignment" else f.HIDDEN
+            )
+            if draft is not None and draft.kind == "field":
+                draft.wrap = partial(_through_descriptor, reader, target)
     elif kind == "attribute":
         _bind_attribute(reader, target, statement, value, type_)
     elif kind in _UNPACKING:
@@ -66,6 +71,15 @@ def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, typ
             _bind(reader, part, statement, partial(_unpacked, reader, value, position))
     elif kind in ("list_splat_pattern", "as_pattern_target"):
         _bind(reader, first_child(target), statement, value if kind == "as_pattern_target" else f.UNKNOWN)
+
+
+def _through_descriptor(reader: Reader, field: Node, value: int) -> int:
+    on_an_instance = Arguments([reader.this(field), None])
+    return (
+        reader.first(reader.result(reader.attribute(value, "__get__"), on_an_instance), value)
+        if value > f.NOTHING
+        else value
+    )
 
 
 def _unpacked(reader: Reader, value: Lazy, position: int) -> int:

@@ -118,13 +118,16 @@ def _globals(reader: Reader, definitions: list[f.Definition]) -> dict[str, tuple
             provide(f"+{around.name}.{key}", draft.index)
         elif reader.language.structural_interfaces and around is not None and around.kind == "interface":
             provide(f"?{key}", draft.index)
+        if draft.name == f.SHARED_WILDCARD:
+            provide(draft.name, draft.index)
+            continue
         if draft.flags & f.OPEN and draft.bases:
             provide(f"+{draft.name}.", draft.index)
         if not reader.language.global_names or owner or not draft.name:
             continue
         if around is None or around.kind == "namespace" or (around.flags & f.OPEN and draft.kind in f.CONTAINERS):
             prefix = definitions[around.index].global_name if around else reader.namespace
-            definition.global_name = f"{prefix}.{draft.name}" if prefix else draft.name
+            definition.global_name = ".".join(filter(None, (prefix, draft.qualifier, draft.name)))
             if draft.kind == "namespace":
                 provide_namespace(definition.global_name)
             else:

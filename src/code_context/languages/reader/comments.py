@@ -9,7 +9,7 @@ from code_context.languages.reader.expressions import text
 _MARKERS = re.compile(r"^\s*(/\*+!?|//[/!]?|\*+(?!/)|#+)? ?|\*+/\s*$", re.MULTILINE)
 _TAG = re.compile(r"</?(summary|p)>")
 _INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal) #?([^{}]*)\}")
-_NOT_PROSE = re.compile(r"@\w|<\w+|:\w+.*:|go:|eslint-|\+build|prettier-|biome-|\w+: \S+$|-\*-|!")
+_NOT_PROSE = re.compile(r"@\w|<\w+|:\w[\w ]*:(?!`)|go:|eslint-|\+build|prettier-|biome-|\w+: \S+$|-\*-|!")
 _LICENCE = re.compile(r"copyright|licen[cs]e", re.IGNORECASE)
 _LONGEST = 300
 

@@ -11,7 +11,7 @@ from code_context.languages.reader.scopes import Binding, Draft, Lazy, Scope, Sc
 
 _MAX_DEPTH = 60  # Keeps the recursion within Python's limit.
 _MAX_ALTERNATIVES = 8
-_TYPES = frozenset({"class", "interface", "enum", "extension"})
+_TYPES = frozenset({"class", "interface", "enum", "extension", "module"})
 UseKey = tuple[f.UseKind, int, int, str]
 
 
@@ -90,6 +90,10 @@ class Expressions:
 
     def look_up(self, name: str, position: int) -> int:
         return self._look_up(name, position)[0]
+
+    def is_free(self, node: Node) -> bool:
+        """Whether a name is no local one."""
+        return self._look_up(text(node), node.start_byte)[1]
 
     def _look_up(self, name: str, position: int, variables: bool = True) -> tuple[int, bool]:
         start = self.scopes.at(position)

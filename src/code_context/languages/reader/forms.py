@@ -1,5 +1,6 @@
 """Ways to read a node that most grammars share. A language's tables map its node types to these."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -114,3 +115,16 @@ def decorate(draft: Draft, decorators: list[Node]) -> None:
         draft.decorators = tuple(" ".join(text(node).lstrip("@#")[:200].split()) for node in decorators)
         if decorators[0].start_byte < draft.node.start_byte:
             draft.first_node = decorators[0]
+
+
+def lambda_parameter(reader: Reader, function: Node, position: int) -> int:
+    """The type that a call wants for a parameter of the lambda that it is given."""
+    call = function.parent
+    for _ in range(2):  # The list of arguments, and in some grammars a node for each.
+        call = call if call is None or call.type in reader.syntax.calls else call.parent
+    return reader.parameter_of(reader.expected(*reader.call(call), function), position) if call else f.UNKNOWN
+
+
+def blank(match: re.Match[bytes]) -> bytes:
+    """For `Syntax.repair`: spaces in place of a match, with its line breaks kept."""
+    return re.sub(rb"[^\n]", b" ", match[0])

@@ -6,6 +6,7 @@ from code_context.languages.reader.reader import Reader
 from code_context.languages.reader.scopes import Draft
 
 _NEVER_SYMBOLS = frozenset({"alias", "lambda", "shape", "namespace", "extension"})
+_VALUES = ("variable", "field")
 _LONGEST_HEADER = 200
 
 
@@ -18,18 +19,18 @@ def outline(reader: Reader, comments: Comments) -> dict[int, f.Outline]:
     symbols = [(node.start_byte, -node.end_byte, index) for node, index in extents]
     outlines: dict[int, f.Outline] = {}
     seen: dict[str, int] = {}
-    enclosing: list[tuple[int, int, f.Outline]] = []
+    enclosing: list[tuple[int, f.Outline]] = []
     for start, negative_end, index in sorted(symbols):
         draft = reader.drafts[index]
-        # Names that one statement declares together are siblings.
-        while enclosing and (enclosing[-1][1] <= start or enclosing[-1][:2] == (start, -negative_end)):
+        # Variables that one statement declares together are siblings.
+        while enclosing and (enclosing[-1][0] <= start or (draft.kind in _VALUES and enclosing[-1][1].kind in _VALUES)):
             enclosing.pop()
-        parent = enclosing[-1][2] if enclosing else None
+        parent = enclosing[-1][1] if enclosing else None
         prefix = owner_name(draft) or (parent.label.partition("~")[0] if parent else "")
         label = (f"{prefix}.{draft.name}" if prefix else draft.name).replace("#", "_").replace("~", "-")
         seen[label] = count = seen.get(label, 0) + 1
         outlines[index] = _describe(reader, draft, label if count == 1 else f"{label}~{count}", parent, comments)
-        enclosing.append((start, -negative_end, outlines[index]))
+        enclosing.append((-negative_end, outlines[index]))
     return outlines
 
 

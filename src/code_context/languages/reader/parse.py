@@ -29,7 +29,7 @@ def prepared(language: Language, dialect: Dialect) -> tuple[tree_sitter.Language
 
 def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Facts, f.Digest]:
     grammar, query, syntax = prepared(language, dialect)
-    root = tree_sitter.Parser(grammar).parse(source).root_node
+    root = tree_sitter.Parser(grammar).parse(syntax.repair(source)).root_node
     captures = tree_sitter.QueryCursor(query).captures(root)
     reader = Reader(language, syntax, source)
     reader.incomplete = root.has_error

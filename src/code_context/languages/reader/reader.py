@@ -39,6 +39,7 @@ class Syntax:
     declarations: Mapping[str, Declaration]
     calls: Mapping[str, Callee]
     forms: Mapping[str, Form]
+    repair: Callable[[bytes], bytes] = bytes  # Rewrites what the grammar cannot parse. No byte may move.
 
 
 class Reader(Expressions):
@@ -91,6 +92,13 @@ class Reader(Expressions):
     def extend(self, draft: Draft, owner: Lazy, owner_name: str) -> None:
         """Make a method, or an extension's members, part of a type that is declared elsewhere. Precedes `define`."""
         draft.owner, draft.owner_name = owner, owner_name
+
+    def implicit_constructor(self, owner: Draft) -> Draft:
+        """One that the language supplies. Its parameters are the caller's to add."""
+        draft = self.draft("constructor", owner.node, owner.inner or owner.outer, f.CONSTRUCTOR, f.HIDDEN)
+        draft.parameters, draft.parameter_types = [], []
+        self.define(draft, None)
+        return draft
 
     def inherit(self, draft: Draft, base: Lazy, type_arguments: Sequence[Lazy] = ()) -> None:
         draft.bases = [*(draft.bases or ()), lambda: self.apply(self.use_as("inherits", base), type_arguments)]
@@ -211,9 +219,10 @@ class Reader(Expressions):
         if function is not None and function.type is None:
             self.add_value(function, value)
 
-    def module(self, name: str, node: Node, deferred: bool = False) -> int:
-        """An imported module. `deferred` is for an import that does not run as the file loads."""
+    def module(self, name: str, node: Node, deferred: bool = False, member: str = "") -> int:
+        """An imported module, or a `member` of it that may be a module too. `deferred`: not as the file loads."""
         expression = self.make(f.IMPORT, name)
+        expression = self.attribute(expression, member) if member else expression
         deferred = deferred or self.scopes.at(node.start_byte).function is not None
         # Under a position of its own, since the same node may be a use of a name as well.
         self.uses[-1 - node.start_byte] = (

@@ -32,6 +32,7 @@ class Draft(Struct, eq=False):
     outer: "Scope"
     inner: "Scope | None" = None
     name: str = ""
+    qualifier: str = ""  # What its global name has between the enclosing one and `name`.
     name_node: Node | None = None
     statement: Node | None = None  # All of its text, where that is more than `node`.
     first_node: Node | None = None  # A decorator or keyword before `node`.

@@ -99,7 +99,12 @@ def _parameter(reader: Reader, draft: Draft, function: Node, node: Node, pattern
     stated, default = node.child_by_field_name("type"), node.child_by_field_name("value")
     value: Lazy = reader.typed(stated)
     position = len(draft.parameters or ())
-    if pattern.type == "rest_pattern":
+    items = first_child(stated) if pattern.type == "rest_pattern" else None
+    if items is not None and items.type == "tuple_type" and b"..." not in (items.text or b""):
+        for entry in children(items):
+            item_type = reader.typed(entry.child_by_field_name("type") or entry)
+            reader.add_parameter(draft, "", item_type, optional=entry.type.startswith("optional"))
+    elif pattern.type == "rest_pattern":
         item = None if stated is None else lambda: reader.attribute(reader.instance(stated), f.ELEMENT)
         reader.add_parameter(draft, text(first_child(pattern)), item, "rest")
     else:

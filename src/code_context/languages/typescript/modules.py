@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from code_context.languages.language import Found, ModuleRules, ancestors, join
+from code_context.languages.language import Found, ModuleRules, ancestors, join, nearest
 from code_context.languages.typescript.manifests import Json, mapped, parse, strings, table
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts")
@@ -70,7 +70,7 @@ class Rules(ModuleRules):
 
     def resolve(self, origin: str, module: str) -> Found | None:
         module = module.partition("?")[0]
-        if _NODE_LIBRARY.match(module) and module.startswith("node:"):
+        if module.startswith("node:"):
             return Found("library", module)
         stems = [join(origin, module)] if module.startswith(".") else self._candidates(origin, module)
         path = next(filter(None, map(self._file, stems)), None)
@@ -97,8 +97,7 @@ class Rules(ModuleRules):
         parts = module.split("/")
         size = 2 if module.startswith("@") else 1
         folders = self._packages.get("/".join(parts[:size]), [])
-        nearest = sorted(folders, key=lambda folder: -len(posixpath.commonpath([folder, origin])))
-        return [(folder, "/".join(parts[size:])) for folder in nearest[:1]]
+        return [(folder, "/".join(parts[size:])) for folder in nearest(origin, folders)[:1]]
 
     def _exported(self, folder: str, subpath: str) -> Iterator[str]:
         package = self._package(folder)

@@ -1,0 +1,31 @@
+"""Which header an include means, and which of several definitions a call links to. No build file is read."""
+
+import posixpath
+from collections.abc import Sequence
+
+from code_context.languages.language import Found, ModuleRules, join, nearest
+
+_MAX_VARIANTS = 3  # One for each platform is plausible; more are unrelated namesakes.
+
+
+class Rules(ModuleRules):
+    def resolve(self, origin: str, module: str) -> Found | None:
+        name = module.removeprefix("<")
+        if name == module and self.tree.has_file(join(origin, name)):
+            return Found("file", join(origin, name))
+        paths = [path for path in self.tree.named(posixpath.basename(name)) if f"/{path}".endswith(f"/{name}")]
+        if name != module and "/" not in name:  # <string.h> is not any string.h of ours.
+            paths = [path for path in paths if f"/{path}".endswith(f"/include/{name}")]
+        return (
+            Found("file", min(nearest(origin, paths), key=len))
+            if paths
+            else None
+            if "/" in name
+            else Found("library", name)
+        )
+
+    def choose(self, origin: str, candidates: Sequence[str]) -> Sequence[str]:
+        sources = [path for path in candidates if not path.endswith((".h", ".hh", ".hpp", ".hxx"))]
+        headers = [path for path in candidates if path not in sources]
+        chosen = [nearest(origin, group) for group in (sources, headers)]
+        return [path for group in chosen if len(group) <= _MAX_VARIANTS for path in group]

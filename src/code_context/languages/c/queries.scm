@@ -1,0 +1,17 @@
+(struct_specifier body: (_)) @definition.class
+(union_specifier body: (_)) @definition.class
+(enum_specifier body: (_)) @definition.enum
+(function_definition) @definition.function
+(preproc_function_def) @definition.macro
+
+[(if_statement) (for_statement) (while_statement) (do_statement) (switch_statement)] @scope
+
+[(preproc_include) (declaration) (field_declaration) (type_definition)] @declaration
+
+(call_expression) @call
+(initializer_pair value: (identifier) @use)
+(argument_list (identifier) @use)
+
+[(if_statement) (for_statement) (while_statement) (do_statement) (case_statement) (conditional_expression)] @branch
+(binary_expression ["&&" "||"] @branch)
+(comment) @comment

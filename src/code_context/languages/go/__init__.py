@@ -1,0 +1,19 @@
+from code_context.languages.language import Dialect, Language
+
+_BUILTINS = """
+    any append bool byte cap clear close comparable complex complex64 complex128 copy delete error float32 float64 imag
+    int int8 int16 int32 int64 len make max min new panic print println real recover rune string uint uint8 uint16
+    uint32 uint64 uintptr _
+"""
+
+LANGUAGE = Language(
+    __name__,
+    {"go": Dialect("Go", "tree_sitter_go:language")},
+    prelude="prelude.go",
+    manifests=r"(^|/)go\.mod$",
+    builtins=frozenset(_BUILTINS.split()),
+    global_names=True,
+    extensions=True,
+    structural_interfaces=True,
+)
+PACKAGE = "package"  # The namespace of every file. The folder tells packages apart.

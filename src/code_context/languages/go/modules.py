@@ -1,0 +1,35 @@
+"""Where a Go import leads: by module path, and never by a package's name."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from code_context.languages.go import PACKAGE
+from code_context.languages.language import Found, ModuleRules, ancestors, join, nearest
+
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_LOCAL_REPLACEMENT = re.compile(r"([^\s=]+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\S*)")
+
+
+class Rules(ModuleRules):
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        """By module path. Every module of the repository counts, which covers any go.work."""
+        folders: dict[str, list[str]] = {}
+        for path, text in self.tree.manifests().items():
+            here = posixpath.dirname(path)
+            for name in _MODULE.findall(text):
+                folders.setdefault(name, []).append(here)
+            for name, target in _LOCAL_REPLACEMENT.findall(text):
+                folders.setdefault(name, []).append(join(here, target))
+        return folders
+
+    def resolve(self, origin: str, module: str) -> Found | None:
+        for name in ancestors(module):
+            if name in self._folders:
+                folder = join(nearest(origin, self._folders[name])[0], module[len(name) :].lstrip("/"))
+                return Found("namespace", f"{folder}/{PACKAGE}")
+        return None if "." in module.partition("/")[0] else Found("library", module)
+
+    def prefix(self, path: str) -> str:
+        return posixpath.dirname(path) + "/"

@@ -1,0 +1,22 @@
+from code_context.languages.language import Dialect, Language
+
+_BUILTINS = """
+    AssertionError AutoCloseable Byte ClassCastException ClassLoader Cloneable Deprecated Error Exception
+    FunctionalInterface IllegalArgumentException IllegalStateException IndexOutOfBoundsException InterruptedException
+    Math NullPointerException NumberFormatException Override RuntimeException SafeVarargs Short StringBuffer
+    StringBuilder SuppressWarnings System Thread Throwable UnsupportedOperationException Void java javax
+"""
+
+LANGUAGE = Language(
+    __name__,
+    {"java": Dialect("Java", "tree_sitter_java:language")},
+    prelude="prelude.java",
+    manifests=r"(^|/)(pom\.xml|[^/]*\.gradle(\.kts)?)$",
+    root_type="Object",
+    builtins=frozenset(_BUILTINS.split()),
+    global_names=True,
+    implicit_members=True,
+    overloads=True,
+    inherits_constructors=False,
+    functional_interfaces=True,
+)

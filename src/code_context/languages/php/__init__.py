@@ -1,0 +1,12 @@
+from code_context.languages.language import Dialect, Language
+
+LANGUAGE = Language(
+    __name__,
+    {"php": Dialect("PHP", "tree_sitter_php:language_php")},
+    prelude="prelude.php",
+    builtins=frozenset(
+        {"count", "empty", "implode", "in_array", "is_array", "is_string", "isset", "sprintf", "strlen"}
+    ),
+    global_names=True,
+    narrows_on_assignment=True,
+)

@@ -1,0 +1,2 @@
+<?php
+class Exception { function getMessage() {} function getCode() {} function getPrevious() {} }

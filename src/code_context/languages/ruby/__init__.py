@@ -1,0 +1,12 @@
+from code_context.languages.language import Dialect, Language
+
+LANGUAGE = Language(
+    __name__,
+    dict.fromkeys(("rb", "rake"), Dialect("Ruby", "tree_sitter_ruby:language", checks_arguments=False)),
+    prelude="prelude.rb",
+    root_type="Object",
+    builtins=frozenset({"Array", "Dir", "ENV", "File", "Hash", "Integer", "StandardError", "String", "Struct", "Time"}),
+    global_names=True,
+    implicit_members=True,
+    extensions=True,
+)

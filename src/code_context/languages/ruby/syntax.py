@@ -1,0 +1,154 @@
+"""Ruby's declarations and expressions. Only construction gives a type, so most receivers stay unknown."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader import forms
+from code_context.languages.reader.expressions import Arguments, children, text
+from code_context.languages.reader.forms import each, first_child
+from code_context.languages.reader.reader import Callee, Declaration, Form, ParameterKind, Reader, Syntax
+from code_context.languages.reader.scopes import Draft, Lazy
+
+_ANY = Arguments(open=True)
+_KINDS: dict[str, ParameterKind] = {
+    "splat_parameter": "rest",
+    "hash_splat_parameter": "rest_keywords",
+    "keyword_parameter": "keyword",
+}
+
+
+def _describe(reader: Reader, draft: Draft) -> None:
+    node, name = draft.node, draft.node.child_by_field_name("name")
+    if draft.kind in f.CONTAINERS:
+        draft.flags |= f.OPEN
+        draft.qualifier = ".".join(filter(None, text(name).split("::")[:-1]))
+        draft.body = draft.body or node.children[-1]
+        reader.define(draft, name and (name.child_by_field_name("name") or name))
+        if base := first_child(node.child_by_field_name("superclass")):
+            reader.inherit(draft, base)
+        return
+    if name is not None:
+        draft.kind = "constructor" if name.text == b"initialize" else "method" if draft.outer.definition else "function"
+        reader.define(draft, name, key=f.CONSTRUCTOR if draft.kind == "constructor" else "")
+    if draft.body is not None:
+        reader.add_value(
+            draft,
+            children(draft.body)[-1]
+            if draft.body.type.endswith(("_statement", "_body")) and children(draft.body)
+            else draft.body,
+        )
+    draft.parameters, draft.parameter_types = [], []
+    for parameter in children(node.child_by_field_name("parameters")):
+        names = (
+            children(parameter)
+            if parameter.type == "destructured_parameter"
+            else [parameter.child_by_field_name("name") or parameter]
+        )
+        for variable in names:
+            reader.bind_parameter(draft, text(variable), f.UNKNOWN)
+        if parameter.type != "block_parameter" and names:
+            optional = parameter.child_by_field_name("value") is not None
+            reader.add_parameter(draft, text(names[0]), None, _KINDS.get(parameter.type, "positional"), optional)
+
+
+def _assign(reader: Reader, target: Node, statement: Node, value: Lazy) -> None:
+    if target.type == "identifier" and not reader.assign(target, statement, value):
+        reader.declare(target, statement, value, flags=f.HIDDEN | f.FILE_LOCAL)
+    elif target.type == "constant":
+        reader.declare(target, statement, value)
+    elif target.type == "instance_variable" and (owner := reader.enclosing_type(target.start_byte)):
+        reader.later.append(partial(reader.assign_field, owner, target, statement, value, None))
+    elif target.type == "left_assignment_list":
+        for part in children(target):
+            _assign(reader, part, statement, f.UNKNOWN)
+
+
+def _assignment(reader: Reader, node: Node) -> None:
+    if target := node.child_by_field_name("left"):
+        _assign(reader, target, node, node.child_by_field_name("right"))
+
+
+def _rescue(reader: Reader, node: Node) -> None:
+    if variable := first_child(node.child_by_field_name("variable")):
+        _assign(reader, variable, variable, reader.typed(first_child(node.child_by_field_name("exceptions"))))
+
+
+def _directive(reader: Reader, node: Node) -> None:
+    verb, scope = text(node.child_by_field_name("method")), reader.scope_of(node)
+    for argument in children(node.child_by_field_name("arguments")):
+        if verb.startswith("require"):
+            if argument.type == "string" and argument.named_child_count == 1:
+                reader.module(("./" if verb == "require_relative" else "") + text(first_child(argument)), argument)
+        elif scope is reader.scopes.file and verb == "include":
+            reader.alias(f.SHARED_WILDCARD, node, argument)
+        elif scope.definition is None or scope.members is None:
+            return
+        elif not verb.startswith("attr"):
+            reader.inherit(scope.definition, argument)
+        elif argument.type == "simple_symbol":
+            accessor = reader.draft("method", argument, scope, text(argument)[1:])
+            accessor.type = partial(reader.attribute, reader.this(node), f"@{accessor.name}")
+            reader.define(accessor, None)
+
+
+def _call(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
+    receiver, name = node.child_by_field_name("receiver"), node.child_by_field_name("method")
+    if name is None or name.type == "super":
+        return None if name is None else partial(_inherited, reader, name), _ANY
+    if receiver is None:
+        return partial(reader.name, name, False), _ANY
+    return receiver if name.text == b"new" else lambda: reader.member(reader.read(receiver), name), _ANY
+
+
+def _inherited(reader: Reader, node: Node) -> int:
+    method = reader.scopes.at(node.start_byte).function
+    name = f.CONSTRUCTOR if method is None or method.kind == "constructor" else method.name
+    return reader.mention(reader.attribute(reader.super(node), name), node, "super")
+
+
+def _result(reader: Reader, node: Node) -> int:
+    if text(node.child_by_field_name("method")) == "class":
+        return reader.class_of(node.child_by_field_name("receiver"))
+    return forms.result(reader, node)
+
+
+def _identifier(reader: Reader, node: Node) -> int:
+    """A local variable, or else a call with no arguments."""
+    if not reader.is_free(node) or text(node) in (reader.scope_of(node).members or ()):
+        return reader.name(node)
+    reader.note_call(node, partial(reader.name, node), _ANY)
+    return forms.result(reader, node)
+
+
+def _super(reader: Reader, node: Node) -> int:
+    reader.note_call(node, partial(_inherited, reader, node), _ANY)
+    return forms.result(reader, node)
+
+
+def _scoped(reader: Reader, node: Node) -> int:
+    scope = node.child_by_field_name("scope")
+    return reader.member(reader.read(scope) if scope else reader.make(f.NAMESPACE), node.child_by_field_name("name"))
+
+
+_DECLARATIONS: dict[str, Declaration] = {
+    **each("assignment operator_assignment", _assignment),
+    "return": lambda reader, node: reader.returns(node, first_child(first_child(node))),
+    "rescue": _rescue,
+    "call": _directive,
+}
+_CALLS: dict[str, Callee] = {"call": _call}
+_FORMS: dict[str, Form] = {
+    "identifier": _identifier,
+    "constant": Reader.name,
+    "self": Reader.this,
+    "super": _super,
+    "instance_variable": lambda reader, node: reader.attribute(reader.this(node), text(node)),
+    "scope_resolution": _scoped,
+    "call": _result,
+    **each("assignment operator_assignment", forms.field("right")),
+    "parenthesized_statements": forms.last,
+    **each("nil true false string integer simple_symbol", forms.nothing),
+}
+SYNTAX = Syntax(_describe, _DECLARATIONS, _CALLS, _FORMS)

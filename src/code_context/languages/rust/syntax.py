@@ -1,0 +1,112 @@
+"""Rust's items."""
+
+import re
+from functools import partial
+
+from tree_sitter import Node
+
+from code_context.languages import facts as f
+from code_context.languages.reader import forms
+from code_context.languages.reader.expressions import children, text
+from code_context.languages.reader.forms import child
+from code_context.languages.reader.reader import Reader, Syntax
+from code_context.languages.reader.scopes import Draft
+from code_context.languages.rust.expressions import CALLS, FORMS
+from code_context.languages.rust.statements import DECLARATIONS, bound_names, visibility
+
+_EXPRESSION_MACROS = re.compile(
+    rb"\b((?:debug_)?assert(?:_eq|_ne)?|format|e?print(?:ln)?|write(?:ln)?|panic|dbg)!(?=\()"
+)
+_WRAPPERS = ("generic_type", "reference_type", "dynamic_type")
+
+
+def _repair(source: bytes) -> bytes:
+    """To the grammar, a macro's arguments are bare tokens. The standard macros take expressions, as calls do."""
+    return _EXPRESSION_MACROS.sub(rb"\1 ", source).replace(b"vec![", b"    [")
+
+
+def _describe(reader: Reader, draft: Draft) -> None:
+    node, around = draft.node, draft.outer.definition
+    attributes = reader.decorators_before(node)
+    forms.decorate(draft, attributes)
+    draft.decorators = tuple(each.strip("[]") for each in draft.decorators)
+    predicates = {text(each.child_by_field_name("left")): each for each in children(child(node, "where_clause"))}
+    for parameter in children(node.child_by_field_name("type_parameters")):
+        if parameter.type == "type_parameter":
+            name = text(parameter.child_by_field_name("name"))
+            bounds = (each.child_by_field_name("bounds") for each in (parameter, predicates.get(name, parameter)))
+            reader.add_type_parameter(draft, name, next(filter(None, bounds), None))
+    if draft.kind == "extension":
+        _implementation(reader, draft)
+        return
+    in_trait = around is not None and (around.kind == "interface" or bool(around.kind == "extension" and around.bases))
+    if draft.kind != "lambda":
+        reader.define(draft, node.child_by_field_name("name"), bool(visibility(node)) or in_trait)
+    if draft.kind == "type":
+        draft.type = reader.typed(node.child_by_field_name("type"))
+    elif draft.kind in f.CONTAINERS:
+        _members(reader, draft)
+    elif draft.kind != "macro":
+        _signature(reader, draft)
+
+
+def _implementation(reader: Reader, draft: Draft) -> None:
+    bare = type_ = draft.node.child_by_field_name("type")
+    while bare is not None and bare.type in _WRAPPERS:
+        bare = bare.child_by_field_name("type") or bare.child_by_field_name("trait")
+    reader.extend(draft, type_, text(bare).rpartition("::")[2] or "_")
+    if trait := draft.node.child_by_field_name("trait"):
+        reader.inherit(
+            draft, trait.child_by_field_name("type") or trait, children(trait.child_by_field_name("type_arguments"))
+        )
+
+
+def _members(reader: Reader, draft: Draft) -> None:
+    for bound in children(draft.node.child_by_field_name("bounds")):
+        reader.inherit(draft, bound)
+    _fields(reader, draft, draft.body, "")
+    for variant in children(draft.body) if draft.kind == "enum" else ():
+        if name := variant.child_by_field_name("name"):
+            reader.declare(name, variant, None, reader.typed(reader.definition(draft)))
+            _fields(reader, draft, variant.child_by_field_name("body"), f"{text(name)}.")
+
+
+def _fields(reader: Reader, draft: Draft, listed: Node | None, variant: str) -> None:
+    if listed is None or draft.inner is None or draft.inner.members is None:
+        return
+    hidden = {str(number): type_ for number, type_ in enumerate(listed.children_by_field_name("type"))}
+    for field in children(listed) if listed.type == "field_declaration_list" else ():
+        name, type_ = field.child_by_field_name("name"), field.child_by_field_name("type")
+        if name is not None and type_ is not None and variant:
+            hidden[text(name)] = type_
+        elif name is not None:
+            reader.declare(name, field, None, reader.typed(type_), visibility(field))
+    for key, type_ in hidden.items():
+        draft.inner.members[variant + key] = [reader.alias(variant + key, type_, reader.typed(type_))]
+
+
+def _signature(reader: Reader, draft: Draft) -> None:
+    node = draft.node
+    draft.type = reader.typed(node.child_by_field_name("return_type"))
+    draft.flags |= f.BODILESS if draft.body is None else 0
+    if draft.kind == "lambda":
+        reader.add_value(draft, draft.body)
+    draft.parameters, draft.parameter_types = [], []
+    listed = [each for each in children(node.child_by_field_name("parameters")) if each.type != "attribute_item"]
+    for position, parameter in enumerate(listed):
+        pattern = parameter.child_by_field_name("pattern") or parameter
+        if parameter.type == "self_parameter" or pattern.type == "self":
+            draft.flags |= f.RECEIVER
+            continue
+        stated = parameter.child_by_field_name("type") if parameter.type == "parameter" else None
+        type_ = reader.typed(parameter if node.type == "function_type" and stated is None else stated)
+        reader.add_parameter(
+            draft, text(pattern), type_, "rest" if parameter.type == "variadic_parameter" else "positional"
+        )
+        for name, part in bound_names(
+            reader, pattern, type_ or partial(forms.lambda_parameter, reader, node, position)
+        ):
+            reader.bind_parameter(draft, text(name), part)
+
+
+SYNTAX = Syntax(_describe, DECLARATIONS, CALLS, FORMS, _repair)
