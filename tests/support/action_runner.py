@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,8 +24,7 @@ ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 WORKFLOW = ".github/workflows/context.yml"
 
 SHOP = {
-    "README.md": "# Shop\n\nSells things and bills for them.\n",
-    "billing/__init__.py": "",
+    "README.md": "# Shop\n\nA small shop that sells things, and bills its customers for them.\n",
     "billing/tax.py": '''
         """Tax rules."""
 
@@ -51,7 +51,6 @@ SHOP = {
         def report(lines):
             return total(lines, "uk"), tax_rate("uk")
     """,
-    "search/__init__.py": "",
     "search/words.py": """
         def split_words(text):
             return text.lower().split()
@@ -98,18 +97,20 @@ class Step:
     summary: str
     checkout: Repo
     requests: list
+    seconds: float
 
     def json(self, output):
         return json.loads(self.outputs[output])
 
 
 class Runner:
-    """`dev` is a developer's clone of `hosted`."""
+    """`dev` is a developer's clone of `hosted`. With no `files`, it is the one already at `folder`/dev."""
 
     def __init__(self, folder, github, files=SHOP):
         self.folder, self.github = folder, github
         self.dev = Repo(folder / "dev")
-        self.dev.commit(files, "Open the shop")
+        if files:
+            self.dev.commit(files, "Open the shop")
         self.hosted = github.add_repository("octo/shop", self.dev.path)
         self.dev.git("remote", "add", "origin", str(self.hosted.path))
 
@@ -187,13 +188,14 @@ class Runner:
             "ACTIONS_RUNTIME_TOKEN": runtime_token(run),
             **dict(env),
         }
-        earlier = len(self.github.requests)
+        earlier, start = len(self.github.requests), time.perf_counter()
         status, log = (_as_process if process else _in_process)(variables)
+        seconds, requests = time.perf_counter() - start, self.github.requests[earlier:]
         assert not self.github.violations
         outputs = {
             m[1]: m[3] for m in re.finditer(r"^(\w+)<<(\S+)\n(.*?)\n\2$", files["output"].read_text(), re.M | re.S)
         }
-        return Step(status, log, outputs, files["summary"].read_text(), checkout, self.github.requests[earlier:])
+        return Step(status, log, outputs, files["summary"].read_text(), checkout, requests, seconds)
 
 
 def _as_process(variables):

@@ -1,12 +1,17 @@
 """The workspace: a stranger may have chosen its files, and another user than ours owns them."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from code_context.bundles.manifest import CONTEXT_FILE, MANIFEST_FILE
 from code_context.errors import CodeContextError
 from code_context.git.repository import Repository
 from code_context.output import DEFAULT_FOLDER
+from code_context.pipeline import RESULT_FILES
+
+_OUTPUT_NAMES = (CONTEXT_FILE, MANIFEST_FILE, *RESULT_FILES, "bundles", "tmp")
 
 
 def open_checkout(path: Path) -> Repository:
@@ -32,16 +37,24 @@ def choose_output(repo: Repository, chosen: str, commits: bool) -> Path:
     return folder
 
 
-def give_back(checkout: Path, output: Path) -> None:
-    """Hand what root made to the workspace's owner, or the runner could not clean up after the job."""
-    owner = checkout.stat()
-    if os.geteuid() != 0 or owner.st_uid == 0:
-        return
-    made = [folder for folder in output.parents if checkout in folder.parents]
-    for top in (checkout / ".git", output):
-        made.append(top)
-        made += (Path(parent, name) for parent, folders, files in os.walk(top) for name in folders + files)
-    for path in made:
-        with suppress(FileNotFoundError):
-            if path.lstat().st_uid == 0:
-                os.lchown(path, owner.st_uid, owner.st_gid)
+@contextmanager
+def left_to_owner(repo: Repository, output: Path) -> Iterator[None]:
+    """Hand what root makes to the workspace's owner, or the runner could not clean up after the job."""
+    owner = repo.root.stat()
+    new_folders = [folder for folder in (output, *output.parents) if not folder.exists()]
+    try:
+        yield
+    finally:
+        if os.geteuid() == 0 and owner.st_uid != 0:
+            # By name: the output folder may be one that holds other things.
+            ours = (repo.git_dir, *(output / name for name in _OUTPUT_NAMES))
+            for path in (*new_folders, *(path for top in ours for path in _at_and_below(top))):
+                with suppress(OSError):
+                    if path.lstat().st_uid == 0:
+                        os.lchown(path, owner.st_uid, owner.st_gid)
+
+
+def _at_and_below(top: Path) -> Iterator[Path]:
+    yield top
+    for parent, folders, files in () if top.is_symlink() else os.walk(top):
+        yield from (Path(parent, name) for name in folders + files)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from code_context import pipeline
-from code_context.action.checkout import choose_output, give_back, open_checkout
+from code_context.action.checkout import choose_output, left_to_owner, open_checkout
 from code_context.action.environment import ActionSettings, Environment
 from code_context.action.log import RunnerLog
 from code_context.action.results import report
@@ -60,7 +60,5 @@ def _handle_event(environment: Environment, log: RunnerLog) -> Outcome:
         full=inputs.full,
         run=environment.workflow_run(),
     )
-    try:
+    with left_to_owner(repo, host.output_dir):
         return handle(job, host)
-    finally:
-        give_back(repo.root, host.output_dir)

@@ -49,8 +49,10 @@ def _committed(host: Host, target: Target) -> Baseline | None:
     repo, settings, default = host.workspace.repo, host.publishing, target.repo.default_branch
 
     def holding(commit: str | None, branch: str) -> Baseline | None:
-        listed = commit and repo.run("ls-tree", "--full-tree", commit, f"{DEFAULT_FOLDER}/manifest.json")
-        return Baseline(commit, f"the bundles committed on {branch}") if commit and listed else None
+        if not commit or not repo.run("ls-tree", "--full-tree", commit, f"{DEFAULT_FOLDER}/manifest.json"):
+            return None
+        repo.fetch_blobs(commit)
+        return Baseline(commit, f"the bundles committed on {branch}")
 
     if settings.publish == "commit" and settings.branch not in ("", default):
         return holding(remote.fetch_tip(repo, settings.branch), settings.branch)
@@ -94,7 +96,7 @@ class _Artifacts:
                 try:
                     names = unpack(provenance.download(github, artifact), folder, cache)
                 except BadArtifact as error:
-                    workspace.progress.note(f"{error.cause}, so the baseline of run {run.id} was ignored.")
+                    workspace.progress.warn(f"{error.cause}, so the baseline of run {run.id} was ignored.")
                     return None
                 if CACHE_FILE in names:
                     workspace.cache.adopt(folder / CACHE_FILE)

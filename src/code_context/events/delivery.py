@@ -6,12 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from code_context import pipeline
+from code_context.bundles.model import Usage
 from code_context.errors import CodeContextError
 from code_context.events.host import Host, Outcome
 from code_context.events.resolve import Target
 from code_context.github.client import GitHubError, PermissionMissing
 from code_context.github.model import PullRequest
 from code_context.impact.model import Impact
+from code_context.index.build import export_cache
 from code_context.output import OutputFolder
 from code_context.publish import archive
 from code_context.publish.branch import Refresh
@@ -19,6 +21,7 @@ from code_context.publish.check_run import CheckRun, annotations, publish_check
 from code_context.publish.comment import keep_comment
 from code_context.publish.provenance import artifact_name
 from code_context.publish.review import publish_review
+from code_context.redaction import redact
 from code_context.report import markdown
 from code_context.report.comment import Links
 from code_context.report.refresh import render_refresh
@@ -28,7 +31,7 @@ BASELINE_DAYS = 90
 OTHER_DAYS = 7
 _NO_SERVICE = (
     "There is no artifact service here (GitHub Enterprise Server lacks version 4), so nothing was uploaded. "
-    "Give the `output_dir` output to actions/upload-artifact."
+    "Give the `output_dir` output to actions/upload-artifact, and set `publish: none`."
 )
 _READ_ONLY = "this run's token is read-only. To comment on forks, run on pull_request_target or workflow_run."
 
@@ -68,9 +71,10 @@ class Delivery:
         asked, outcome = self.target.asked, self.outcome
         assert asked
         text = reply.text or ("" if reply.warnings else "No answer could be verified against the code.")
+        quoted = asked.command.argument and f"> {markdown.text(redact(asked.command.argument))}"
         notes = (f"*{markdown.text(note)}*" for note in (*reply.warnings, self.host.notice) if note)
         footer = f"<sub>Citations were checked against {self.target.head}.</sub>" if reply.text else ""
-        outcome.summary = markdown.blocks(f"> {markdown.text(asked.command.argument)}", text, *notes, footer)
+        outcome.summary = markdown.blocks(quoted, text, *notes, footer)
         outcome.status, outcome.tokens = "completed" if reply.text else "partial", reply.usage.tokens
         with self._publisher("answer"):
             name = f"{self.settings.name} answer {asked.comment_id}"
@@ -78,13 +82,16 @@ class Delivery:
             outcome.comment_url = comment.html_url if comment else ""
         return outcome
 
+    def refuse(self, why: str) -> Outcome:
+        """Whoever gave a command does not see the log."""
+        return self.answer(pipeline.Reply("", 0, Usage(), [redact(why)]))
+
     @contextmanager
     def _publisher(self, name: str, optional: bool = False) -> Iterator[None]:
         try:
             yield
-        except CodeContextError as error:
-            refused = isinstance(error, PermissionMissing)
-            if refused and self.target.outside and self.target.merged:
+        except (CodeContextError, OSError) as error:
+            if isinstance(error, PermissionMissing) and self.target.read_only:
                 self.progress.note(f"No {name} was published: {_READ_ONLY}")
             elif optional and isinstance(error, GitHubError) and error.status in (403, 404):
                 self.progress.note(f"No {name} was published. {error}")
@@ -126,7 +133,7 @@ class Delivery:
         if not run:
             return
         if not run.artifacts:
-            self.progress.note(_NO_SERVICE)
+            self.progress.warn(_NO_SERVICE)
             return
         files, name, days = output_files(analysis), self.settings.name, OTHER_DAYS
         if target.refreshes_default:
@@ -139,7 +146,7 @@ class Delivery:
     def _cache(self) -> dict[str, bytes]:
         with TemporaryDirectory() as scratch:
             exported = Path(scratch, archive.CACHE_FILE)
-            self.host.workspace.cache.export(exported)
+            export_cache(self.host.workspace, exported)
             fits = exported.stat().st_size <= archive.MAX_CACHE_BYTES
             return {archive.CACHE_FILE: exported.read_bytes()} if fits else {}
 

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from msgspec import structs
 
 from code_context import pipeline
-from code_context.bundles.model import Usage
+from code_context.errors import CodeContextError
 from code_context.events.baseline import restore_baseline
 from code_context.events.delivery import Delivery
 from code_context.events.host import Host, Outcome
-from code_context.events.jobs import Command, Ignored, Job
+from code_context.events.jobs import Command, CommandJob, Ignored, Job
 from code_context.events.resolve import Target, resolve
 from code_context.git import remote
 from code_context.github.client import GitHubError
@@ -31,19 +31,28 @@ def handle(job: Job, host: Host) -> Outcome:
 
 def carry_out(target: Target, host: Host) -> Outcome:
     """A failed analysis raises. A failed publisher is warned of and listed, and the others go on."""
-    workspace = host.workspace
-    command = target.asked.command if target.asked else Command("rerun")
     if target.asked:
-        with suppress(GitHubError):  # Only a sign that the command was heard.
-            host.github.send(
-                "POST", f"issues/comments/{target.asked.comment_id}/reactions", {"content": "eyes"}, object
-            )
-    elif target.outside and host.model.enabled:
+        return _obey(target.asked, target, host)
+    if target.outside and host.model.enabled:
         host = replace(host, model=structs.replace(host.model, provider="none"), notice=_NO_MODEL)
-        workspace.progress.note(_NO_MODEL)
-    delivery = Delivery(host, target)
-    if command.verb == "ask" and not host.model.enabled:
-        return delivery.answer(pipeline.Reply("", 0, Usage(), ["A question needs a model, and none is on."]))
+        host.workspace.progress.note(_NO_MODEL)
+    return _run(Command("rerun"), target, host)
+
+
+def _obey(job: CommandJob, target: Target, host: Host) -> Outcome:
+    with suppress(GitHubError):  # Only a sign that the command was heard.
+        host.github.send("POST", f"issues/comments/{job.comment_id}/reactions", {"content": "eyes"}, object)
+    if job.command.verb == "ask" and not host.model.enabled:
+        return Delivery(host, target).refuse("A question needs a model, and none is on.")
+    try:
+        return _run(job.command, target, host)
+    except CodeContextError as error:
+        Delivery(host, target).refuse(str(error))
+        raise
+
+
+def _run(command: Command, target: Target, host: Host) -> Outcome:
+    workspace, delivery = host.workspace, Delivery(host, target)
     with TemporaryDirectory(prefix="code-context-") as scratch:
         baseline = _prepare(target, host, Path(scratch))
         head = target.head if target.base else source_commit(workspace.repo, target.head)

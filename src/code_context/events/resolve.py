@@ -24,7 +24,8 @@ class Target:
     base: str | None = None  # None: there is no change, only a commit to describe.
     merged: str | None = None
     pull: PullRequest | None = None
-    outside: bool = False  # From a fork or from Dependabot: such a run has no secrets, and may be unable to write.
+    outside: bool = False  # From a fork or from Dependabot.
+    read_only: bool = False  # An outsider's own workflow run, whose token is not expected to write.
     asked: CommandJob | None = None
     refreshes_default: bool = False
     before: str | None = None  # Where the ref was before a push.
@@ -52,12 +53,14 @@ def resolve(job: Job, host: Host) -> Target | Ignored:
         return Ignored(f"Pull request {pull.number} is closed.")
     outside = pull.is_fork_of(github.repository) or bool(pull.user and pull.user.login == "dependabot[bot]")
     asked = job if isinstance(job, CommandJob) else None
-    target = Target(repo=repo, head=pull.head.sha, pull=pull, outside=outside, asked=asked)
-    if isinstance(job, PullRequestJob) and job.merged and remote.fetch_commit(git, job.merged):
-        parents = remote.recorded_parents(git, job.merged)
+    merged = job.merged if isinstance(job, PullRequestJob) else None
+    read_only = outside and merged is not None
+    target = Target(repo=repo, head=pull.head.sha, pull=pull, outside=outside, read_only=read_only, asked=asked)
+    if merged and remote.fetch_commit(git, merged):
+        parents = remote.recorded_parents(git, merged)
         # The first parent is the base that was really merged; the payload's can be older.
         if parents[1:] == [pull.head.sha]:
-            return replace(target, base=parents[0], merged=job.merged)
+            return replace(target, base=parents[0], merged=merged)
     _require(git, pull.head.sha, f"refs/pull/{pull.number}/head")
     return replace(target, base=remote.fetch_tip(git, pull.base.ref) or _require(git, pull.base.sha))
 

@@ -86,8 +86,7 @@ def _cut_history(repo: Repository, commit: str, wanted: int) -> int | None:
     if not (boundary := repo.shallow_commits()):
         return None
     history = repo.text("rev-list", f"--max-count={wanted + 1}", commit).split()
-    cut = any(recorded_parents(repo, edge) for edge in boundary.intersection(history))
-    return len(history) if cut and len(history) <= wanted else None
+    return len(history) if len(history) <= wanted and boundary.intersection(history) else None
 
 
 def recorded_parents(repo: Repository, commit: str) -> list[str]:

@@ -10,7 +10,8 @@ from urllib.parse import parse_qs, quote, urljoin, urlsplit
 import jwt
 import msgspec
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 from code_context.errors import CodeContextError
 

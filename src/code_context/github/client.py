@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import TypeVar
+from urllib.parse import urljoin
 
 import msgspec
 import requests
@@ -64,8 +65,8 @@ class GitHub:
             seconds_between_writes=None,
         ).requester
 
-    def act_as_app(self, app_id: str, private_key: str) -> None:
-        self._requester = self._requester.withAuth(Auth.AppAuth(app_id, private_key))
+    def act_as_app(self, app_id: str, sign: Callable[[dict[str, object]], str]) -> None:
+        self._requester = self._requester.withAuth(Auth.AppAuth(app_id, sign_func=sign))
 
     def get(self, path: str, shape: type[T], query: Query | None = None, needs: str = "") -> T:
         return _decode(self._request("GET", path, query, None, needs)[1], shape)
@@ -83,7 +84,7 @@ class GitHub:
         return [item for page in self.pages(path, shape, query, needs) for item in page]
 
     def redirect(self, path: str, needs: str = "") -> str:
-        return self._request("GET", path, None, None, needs)[0].get("location", "")
+        return urljoin(self.api_url, self._request("GET", path, None, None, needs)[0].get("location", ""))
 
     def send(self, verb: str, path: str, body: object, shape: type[T], needs: str = "") -> T:
         """A write that does no harm if it happens twice."""
@@ -115,9 +116,9 @@ class GitHub:
                 status, headers, text = self._requester.requestJson(
                     verb, url, dict(query or {}), input=msgspec.to_builtins(body)
                 )
-            except requests.RequestException as error:
+            except (requests.RequestException, RuntimeError) as error:  # The latter: a redirect to another host.
                 status, headers, text = NO_ANSWER, {}, type(error).__name__
-            if status < 400:
+            if status < 300 or (status == 302 and verb == "GET"):
                 return headers, text
             message = _message(text)
             wait = _rate_limit_wait(status, headers, message)

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from jwt import PyJWTError
+import jwt
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Struct
 
 from code_context.errors import UsageError
@@ -39,24 +42,32 @@ class _ViewerReply(Struct):
     data: _Viewer
 
 
+def read_key(pem: str) -> RSAPrivateKey:
+    """Checking a key is slow, so a server does this once."""
+    with suppress(ValueError, TypeError, UnsupportedAlgorithm):
+        # Secret stores often hold a key on one line.
+        key = load_pem_private_key(pem.replace("\\n", "\n").encode(), None)
+        if isinstance(key, RSAPrivateKey):
+            return key
+    raise UsageError("The App's private key is not an RSA key in PEM form", "Give the whole text of the .pem file.")
+
+
 def as_installation(
     api_url: str,
     app_id: str,
-    private_key: str,
+    private_key: RSAPrivateKey | str,
     repository: str,
     installation_id: int | None = None,
     permissions: Mapping[str, str] | None = None,
 ) -> GitHub:
     """A client whose token lasts an hour and reaches this one repository."""
     app = GitHub(api_url, "", repository)
-    # Secret stores often hold a key on one line.
-    app.act_as_app(app_id, private_key.replace("\\n", "\n"))
+    key = read_key(private_key) if isinstance(private_key, str) else private_key
+    app.act_as_app(app_id, lambda claims: jwt.encode(claims, key, "RS256"))
     scope = {"repositories": [repository.partition("/")[2]], **({"permissions": permissions} if permissions else {})}
     try:
         installation = _Installation(installation_id) if installation_id else app.get("installation", _Installation)
         token = app.send("POST", f"/app/installations/{installation.id}/access_tokens", scope, _Token).token
-    except (PyJWTError, ValueError, TypeError, AttributeError):  # How PyJWT refuses text, a locked key or a public one.
-        raise UsageError("The App's private key is not an RSA key in PEM form", "Give the whole .pem file.") from None
     except GitHubError as error:
         if error.status in (404, 422):
             raise NotInstalled(repository) from None

@@ -63,8 +63,14 @@ def publish_check(github: GitHub, check: CheckRun, replace: bool = False) -> Non
     if check.pages:
         output["text"] = _fit(check.pages)
     shown, size = check.annotations[:_MAX_ANNOTATIONS], _ANNOTATIONS_IN_ONE_REQUEST
+    batches: list[dict[str, object]]
     batches = [{"output": {**output, "annotations": shown[at : at + size]}} for at in range(0, len(shown), size)]
-    body = {"name": check.name, "status": "completed", "conclusion": check.conclusion, "output": output}
+    body: dict[str, object] = {
+        "name": check.name,
+        "status": "completed",
+        "conclusion": check.conclusion,
+        "output": output,
+    }
     if check.number:
         body["external_id"] = str(check.number)
     if replace and (stored := _find(github, check)):

@@ -1,0 +1,100 @@
+import pytest
+
+from support.action_runner import BREAK, HARMLESS, edited
+from support.github import READ_ONLY
+
+NEW_FUNCTION = edited(
+    "search/words.py",
+    "def split_words",
+    "def first(text):\n            return split_words(text)[0]\n\n\n        def split_words",
+)
+REFRESH = "code-context/refresh"
+
+
+def tip(runner, branch="main"):
+    return runner.hosted.git("rev-parse", branch)
+
+
+def changed_by(runner, commit):
+    return runner.hosted.git("diff-tree", "-r", "--name-only", "--no-commit-id", commit).split()
+
+
+def test_only_our_files_are_committed_once_and_they_serve_as_a_baseline(runner):
+    source = runner.push(
+        "main", {".code-context/notes.md": "mine\n", ".code-context/bundles/BUNDLE.gone.md": "old\n"} | HARMLESS
+    )
+    step = runner.on_push(publish="commit")
+    ours = tip(runner)
+    assert (step.outputs["commit"], tip(runner, "main^"), runner.hosted.artifacts) == (ours, source, [])
+    bundles = {f".code-context/bundles/BUNDLE.{area}.md" for area in ("gone", *step.json("scores"))}
+    assert set(changed_by(runner, ours)) == {".code-context/CONTEXT.md", ".code-context/manifest.json", *bundles}
+    assert (step.checkout.git("status", "--porcelain"), step.checkout.git("rev-parse", "HEAD")) == ("", source)
+
+    assert runner.on_push(before=source, publish="commit").outputs["status"] == "skipped"
+    assert "main is up to date" in runner.step("schedule", {}, publish="commit").log
+    step = runner.on_pull(runner.open_pull(BREAK), publish="commit")
+    assert "Starting from the bundles committed on main." in step.log
+    assert (tip(runner), len(runner.hosted.artifacts), step.checkout.git("status", "--porcelain")) == (ours, 1, "")
+
+
+def test_a_lost_race_is_retried_on_top_of_the_persons_commit(runner):
+    won = []
+    runner.github.fail("POST", "receive-pack", before=lambda: won.append(runner.push("main", {"NOTES.md": "Mine.\n"})))
+    step = runner.on_push(publish="commit")
+    assert (step.outputs["commit"], tip(runner, "main^")) == (tip(runner), won[0])
+
+
+@pytest.mark.parametrize("branch", ["main", "context"])
+def test_a_slow_refresh_does_not_replace_a_newer_one(runner, branch):
+    old = tip(runner)
+    runner.push("main", NEW_FUNCTION)
+    newer = runner.on_push(publish="commit", branch=branch).outputs["commit"]
+    assert "moved on" in runner.on_push(sha=old, publish="commit", branch=branch).log
+    assert tip(runner, branch) == newer
+
+
+def test_a_named_branch_grows_by_one_commit_for_each_change(runner):
+    first = runner.on_push(publish="commit", branch="context").outputs["commit"]
+    source = runner.push("main", NEW_FUNCTION)
+    step = runner.on_push(publish="commit", branch="context")
+    assert "Starting from the bundles committed on context." in step.log
+    assert (tip(runner), tip(runner, "context"), tip(runner, "context^")) == (source, step.outputs["commit"], first)
+
+
+def test_a_refused_push_gets_its_remedy_and_falls_back_to_an_artifact(runner):
+    runner.hosted.protect("main")
+    step = runner.on_push(publish="commit")
+    assert (step.status, step.outputs["status"], len(runner.hosted.artifacts)) == (0, "partial", 1)
+    assert "GH006" in step.summary
+    assert "publish: pull_request" in step.summary
+
+    token = runner.github.token(permissions=READ_ONLY)
+    step = runner.on_push(publish="commit", github_token=token, env={"ACTIONS_RESULTS_URL": ""})
+    assert (step.status, step.outputs["status"]) == (1, "failed")
+    assert "permissions:\n  contents: write" in step.summary
+
+
+def test_one_refresh_pull_request_is_kept_until_a_person_adds_to_it(runner):
+    hosted = runner.hosted
+    runner.github.fail("POST", "/pulls$", 502, stored=True)
+    first = runner.on_push(publish="pull_request").outputs["commit"]
+    runner.step("workflow_dispatch", {}, publish="pull_request")
+    assert tip(runner, REFRESH) == first
+
+    source = runner.push("main", NEW_FUNCTION)
+    runner.on_push(publish="pull_request")
+    assert (tip(runner), tip(runner, f"{REFRESH}^"), list(hosted.pulls)) == (source, source, [1])
+
+    personal = runner.push(REFRESH, {"NOTES.md": "Mine.\n"})
+    runner.push("main", HARMLESS)
+    assert "not ours" in runner.on_push(publish="pull_request").summary
+    assert tip(runner, REFRESH) == personal
+
+
+def test_merging_the_refresh_pull_request_opens_no_other(runner):
+    before = tip(runner)
+    runner.on_push(publish="pull_request")
+    runner.hosted.merge_pull(1)
+    assert runner.on_push(before=before, publish="pull_request").outputs["status"] == "skipped"
+    assert "main is up to date" in runner.step("schedule", {}, publish="pull_request").log
+    assert list(runner.hosted.pulls) == [1]
