@@ -9,7 +9,6 @@ from code_context.bundles.activity import Activity, recent_activity
 from code_context.bundles.calls import CallTrees, outermost
 from code_context.bundles.outline import Outline, is_folder_file, outline
 from code_context.bundles.uses import AreaUses, UsedSymbol
-from code_context.index.areas.model import Area
 from code_context.index.entry_points import EntryPoint
 from code_context.index.health import Finding
 from code_context.index.index import Index
@@ -48,34 +47,29 @@ class Evidence(Struct, frozen=True, kw_only=True):
     contracts: list[Reach]  # Types that others extend or implement.
     complex_functions: list[Symbol]
     cycle: tuple[str, ...]
-    findings: list[Finding] | None  # Security findings; None if not measured, or not asked for.
     tests: list[str]
     activity: Activity | None  # None without history.
-
-    @property
-    def area(self) -> Area:
-        return self.outline.area
+    findings: list[Finding] = []  # Security findings, for private pages only.
 
 
-def gather(index: Index, area: Area, *, with_findings: bool) -> Evidence:
-    return _Gatherer(index, area).gather(with_findings)
+def gather(index: Index, uses: AreaUses) -> Evidence:
+    return _Gatherer(index, uses).gather()
 
 
 class _Gatherer:
-    def __init__(self, index: Index, area: Area) -> None:
+    def __init__(self, index: Index, uses: AreaUses) -> None:
         self._index = index
         self._graph = index.graph
-        self._area = area
-        self._uses = AreaUses(index, area)
+        self._uses = uses
 
-    def gather(self, with_findings: bool) -> Evidence:
+    def gather(self) -> Evidence:
         index, uses = self._index, self._uses
         entries = [entry for entry in index.entry_points if entry.path in uses.members]
         calls = CallTrees(self._graph, uses).main({entry.symbol for entry in entries if entry.kind != "api"})
         users = Counter(self._far_area(user) for path in uses.sources for user in uses.users(path))
         cycles = (cycle.example for cycle in index.health.cycles if uses.members.intersection(cycle.example))
         return Evidence(
-            outline=outline(index, self._area, uses),
+            outline=outline(index, uses),
             key_symbols=uses.key_symbols,
             docs={path: self._graph.files[path].doc for path in uses.central},
             entry_points=[entry for entry in entries if entry.kind != "api"],
@@ -90,14 +84,13 @@ class _Gatherer:
             complex_functions=index.health.complex_functions(uses.sources, 3),
             # Importing from one's own package goes round through its folder file, and rarely does harm.
             cycle=next((cycle for cycle in cycles if not any(map(is_folder_file, cycle))), ()),
-            findings=index.health.findings(uses.sources, "security") if with_findings else None,
             tests=self._tests(),
             activity=recent_activity(index, uses.sources),
         )
 
     def _far_area(self, path: str) -> str:
         home = self._index.areas.homes.get(path)
-        return home.name if home and home.id != self._area.id else ""
+        return home.name if home and home.id != self._uses.area.id else ""
 
     def _use(self, edge: Edge, far_end: str) -> Use:
         user, symbol = outermost(self._graph, edge.source), self._graph.symbol(edge.target)

@@ -32,8 +32,8 @@ class Outline(Struct, frozen=True):
     builds_on: dict[str, float]  # By area id, how heavily this area's sources use that one's.
 
 
-def outline(index: Index, area: Area, uses: AreaUses) -> Outline:
-    graph = index.graph
+def outline(index: Index, uses: AreaUses) -> Outline:
+    graph, area = index.graph, uses.area
     folder = _main_folder(graph, uses)
     inside = (path.removeprefix(folder) for path in (*uses.central, *uses.sources) if path.startswith(folder))
     parts = dict.fromkeys(re.split(r"[./]", path)[0] for path in inside if "/" in path or not is_folder_file(path))
@@ -46,7 +46,7 @@ def outline(index: Index, area: Area, uses: AreaUses) -> Outline:
         parts=[part for part in parts if part and not part.startswith("__")],
         sources=len(uses.sources),
         tests=len(set(uses.tests) - set(uses.sources)),
-        builds_on=_builds_on(index, area, uses),
+        builds_on=_builds_on(index, uses),
     )
 
 
@@ -65,13 +65,13 @@ def _main_folder(graph: Graph, uses: AreaUses) -> str:
     return next((folder for folder, size in shares if size * 4 >= sizes.total() * 3), "")
 
 
-def _builds_on(index: Index, area: Area, uses: AreaUses) -> dict[str, float]:
+def _builds_on(index: Index, uses: AreaUses) -> dict[str, float]:
     """Extending a type binds hardest, and naming one in an annotation least."""
     weights: dict[str, float] = {}
     for path in uses.sources:
         for other, link in index.graph.links(path).items():
             home = index.areas.homes.get(other)
-            if home and home.id != area.id and uses.counts(other):
+            if home and home.id != uses.area.id and uses.counts(other):
                 weights[home.id] = weights.get(home.id, 0) + link.calls + link.references / 4 + link.inherits * 10
     return weights
 

@@ -21,6 +21,7 @@ _ENOUGH_ARROWS = 5
 _ENOUGH_NEIGHBOURS = 4
 _WORDS_FOR_A_FACT = 40
 _UNNAMED_LINE = 0.2  # Of a fact: any file has lines to cite.
+_NO_AREA = Area("", "", ())
 _HEADINGS = dict(
     zip(
         SECTIONS,
@@ -41,31 +42,34 @@ _HEADINGS = dict(
 def score(markdown: str, index: Index, area_id: str | None = None) -> Score:
     """Without `area_id`, the page is measured against the area that it cites most."""
     statements = review(markdown, index)
+    area = index.areas.get(area_id or "") or _most_cited(statements, index) or _NO_AREA
+    return _scored(statements, index, AreaUses(index, area))
+
+
+def score_against(markdown: str, index: Index, uses: AreaUses) -> Score:
+    return _scored(review(markdown, index), index, uses)
+
+
+def _scored(statements: Sequence[Statement], index: Index, uses: AreaUses) -> Score:
     sound = [statement for statement in statements if not statement.failures]
     citations = [checked for statement in statements for checked in statement.citations]
     tally = CitationCount(len(citations), sum(not checked.failure for checked in citations))
     failures = tuple(dict.fromkeys(failure for statement in statements for failure in statement.failures))
-    facts = [checked for statement in sound for checked in _facts(statement)]
-    area = next((a for a in index.areas.areas if a.id == area_id), None) or _most_cited(facts, index)
-    if area is None:
-        return Score(0.0, Dimensions(0.0, 0.0, 0.0, 0.0, 0.0), tally, None, failures, (), ("Cite lines of the code.",))
-
-    uses = AreaUses(index, area)
     relevant = uses.members | uses.neighbours
-    facts = [checked for checked in facts if checked.citation.path in relevant]
+    facts = [checked for statement in sound for checked in _facts(statement) if checked.citation.path in relevant]
     uncovered = _uncovered(uses.key_symbols, facts)
     missing = _missing_sections(sound, Names(index))
     shares = (
         _specificity(statements, facts, uses),
         1 - len(missing) / len(SECTIONS),
         _diagrams(statements, uses),
-        1 - len(uncovered) / len(uses.key_symbols) if uses.key_symbols else _cited_share(facts, area.files),
+        1 - len(uncovered) / len(uses.key_symbols) if uses.key_symbols else _cited_share(facts, uses.sources),
         _cross_references(facts, uses, index),
     )
     marks = Dimensions(*(round(TOP * share, 1) for share in shares))
     total = min(TOP * sum(shares) / len(shares), TOP * (1 - _false_share(statements)) ** 3)
     to_cite = tuple(f"`{symbol.qualified}` (`{symbol.path}:{symbol.line}`)" for symbol in uncovered)
-    return Score(round(total, 1), marks, tally, area.id, failures, to_cite, _advice(marks, missing))
+    return Score(round(total, 1), marks, tally, uses.area.id or None, failures, to_cite, _advice(marks, missing))
 
 
 def _facts(statement: Statement) -> list[CheckedCitation]:
@@ -73,8 +77,11 @@ def _facts(statement: Statement) -> list[CheckedCitation]:
     return [] if statement.block.kind in ("html", "fence") else [c for c in statement.citations if c.precise]
 
 
-def _most_cited(facts: Iterable[CheckedCitation], index: Index) -> Area | None:
-    areas = [area for path, _ in sorted({_place(c) for c in facts}) if (area := index.areas.area_of(path))]
+def _most_cited(statements: Iterable[Statement], index: Index) -> Area | None:
+    sound = [statement for statement in statements if not statement.failures]
+    places = {_place(checked) for statement in sound for checked in _facts(statement)}
+    drawn = {(path, "") for statement in sound for arrow in statement.arrows for path in arrow.paths}
+    areas = [area for path, _ in sorted(places or drawn) if (area := index.areas.area_of(path))]
     counts = Counter(area.id for area in areas)
     return max(areas, key=lambda area: counts[area.id], default=None)
 

@@ -26,6 +26,7 @@ class UsedSymbol(Struct, frozen=True):
 class AreaUses:
     def __init__(self, index: Index, area: Area) -> None:
         self._graph = index.graph
+        self.area = area
         self.members = frozenset(area.files)
         code = [path for path in area.files if self._graph.files[path].language] or list(area.files)
         self.tests = [path for path in code if is_test(path)]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from code_context.agents.assignment import Brief
-from code_context.bundles.evidence import Evidence, gather
+from code_context.bundles.evidence import Evidence
+from code_context.bundles.library import Library
 from code_context.bundles.manifest import Record, Study, digest
 from code_context.bundles.model import Author, Bundle, Origin, bundle_path
 from code_context.bundles.reuse import Carried, Carrier, blobs_under
-from code_context.bundles.scoring import score
 from code_context.index.areas.model import Area
 from code_context.pipeline.subject import Subject
 from code_context.report.bundle_page import call_diagram, framed, index_body, unframed
@@ -52,13 +52,14 @@ class Writer:
         self._focus = {area.id: area for area in focus}
         records = subject.baseline.manifest.bundles
         worth_carrying = (area for area, record in records.items() if record.study or area not in self._focus)
+        self.library = Library(subject.index)
         self.carrier = Carrier(subject.index, subject.baseline, worth_carrying)
 
     def drafts(self) -> list[Draft]:
         return [self._draft(area, self.carrier.bundle(area)) for area in self._focus.values()]
 
     def _draft(self, area: Area, earlier: Carried | None) -> Draft:
-        evidence = gather(self._index, area, with_findings=not self._public)
+        evidence = self.library.evidence(area, with_findings=not self._public)
         is_models = earlier and earlier.record.author == "model"
         return Draft(area, evidence, earlier, self.checked(earlier.text, evidence) if earlier and is_models else None)
 
@@ -72,10 +73,10 @@ class Writer:
         clean = written or (draft.previous if draft.study else None)
         origin: Origin = "model" if written else "reused" if clean else "index"
         body = clean.text if clean else index_body(draft.evidence)
-        marks = score(body, self._index, area.id)
+        marks = self.library.score(body, area)
         if marks.failures:  # A docstring that the page quotes can name what is not there.
             body = sanitize(body, self._index).text
-            marks = score(body, self._index, area.id)
+            marks = self.library.score(body, area)
         author: Author = "model" if clean else "index"
         page = self._page(area, framed(area.name, author, body), author, study or draft.study)
         return Bundle(area.id, area.name, page.text, origin, marks, clean.removed if clean else 0), page

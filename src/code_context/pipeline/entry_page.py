@@ -1,10 +1,9 @@
 """CONTEXT.md, and the opening that a model wrote for it, which is reused like a bundle."""
 
 from code_context.bundles.manifest import OVERVIEW, Narrative, digest
-from code_context.bundles.outline import outline
-from code_context.bundles.reuse import Carrier, blobs_under
-from code_context.bundles.uses import AreaUses
+from code_context.bundles.reuse import blobs_under
 from code_context.index.paths import is_document
+from code_context.pipeline.drafts import Writer
 from code_context.pipeline.subject import Subject
 from code_context.report.context_page import context_page, description
 from code_context.report.sanitize import opening
@@ -14,10 +13,10 @@ _SUMMARY_CHARACTERS = 400
 
 
 class EntryPage:
-    def __init__(self, subject: Subject, carrier: Carrier) -> None:
-        self._index = index = subject.index
+    def __init__(self, subject: Subject, writer: Writer) -> None:
+        self._index = subject.index
         self._public = subject.request.public
-        self._outlines = [outline(index, area, AreaUses(index, area)) for area in index.areas.areas]
+        self._library = writer.library
         # What a model said about one change must not open the page for another.
         edits = subject.change.files.values() if subject.change else ()
         code = [(file.path, file.new_blob) for file in edits if not is_document(file.path)]
@@ -25,7 +24,7 @@ class EntryPage:
         self.narratives: dict[str, Narrative] = {}
         for topic, earlier in subject.baseline.manifest.narratives.items():
             if topic in (OVERVIEW, self._topic):
-                self._keep(topic, carrier.move(earlier.text, earlier.blobs)[0])
+                self._keep(topic, writer.carrier.move(earlier.text, earlier.blobs)[0])
 
     def take(self, written: str) -> None:
         self._keep(self._topic, written)
@@ -40,7 +39,10 @@ class EntryPage:
         return found.text if found else ""
 
     def text(self, linked: set[str]) -> str:
-        return context_page(self._index, self._outlines, linked, self.narrative)
+        def write() -> str:
+            return context_page(self._index, self._library.outlines(), linked, self.narrative)
+
+        return self._library.remember(("context", sorted(linked), self.narrative), str, write)
 
     def summary(self) -> str:
         short = self.narrative and opening(self.narrative.partition("\n")[0], self._index, _SUMMARY_CHARACTERS)

@@ -47,6 +47,7 @@ def assign(subject: Subject, drafts: Sequence[Draft], entry: EntryPage, model: M
         focus=request.focus,
         full=request.full,
         bundles_only=request.bundles_only,
+        afresh=request.rewrite,
         public=request.public,
     )
 

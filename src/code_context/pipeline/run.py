@@ -25,7 +25,7 @@ def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Ana
     with workspace.progress.stage("Gathering evidence"):
         writer = Writer(subject, focus)
         drafts = writer.drafts()
-        entry = EntryPage(subject, writer.carrier)
+        entry = EntryPage(subject, writer)
     work = run_model(assign(subject, drafts, entry, model), drafts, writer, model)
 
     with workspace.progress.stage("Checking and writing pages"):
@@ -57,7 +57,7 @@ def dry_run(workspace: Workspace, request: Request, model: ModelSettings) -> lis
     subject = read_subject(workspace, request)
     writer = Writer(subject, areas_in_focus(subject.index, subject.change, request.focus))
     drafts = writer.drafts()
-    assignment = assign(subject, drafts, EntryPage(subject, writer.carrier), model)
+    assignment = assign(subject, drafts, EntryPage(subject, writer), model)
     assigned = {brief.area_id for brief in assignment.briefs} if assignment else set()
     reused = [draft.area.id for draft in drafts if draft.study and draft.previous and draft.area.id not in assigned]
     no_work = "No model call: " + ("there is nothing new to explain." if model.enabled else "no provider is set.")

@@ -110,14 +110,16 @@ def _blast_radius(evidence: Evidence) -> str:
     if not evidence.key_symbols and not evidence.used_by:
         return _NOT_MEASURED
     if evidence.used_by:
-        opening = (
-            f"A change here can reach {_areas(evidence.used_by, 5)}. Most used from outside, tests and examples aside:"
-        )
+        opening = f"A change here can reach {_areas(evidence.used_by, 5)}."
     else:
-        opening = "No use by another area was found." + " Most used within it:" * bool(evidence.most_used)
+        opening = "No use by another area was found."
+    if evidence.most_used:
+        opening += (
+            f" Most used {'from outside' if evidence.most_used[0].areas else 'within it'}, tests and examples aside:"
+        )
     relies = [f"{area_name(use.area)} for {_at_use(use)}" for use in evidence.relies_on]
     return blocks(
-        opening if evidence.most_used else opening.partition(" Most used")[0],
+        opening,
         bullets(map(_reach, evidence.most_used)),
         f"It relies on {series(relies)}." if relies else "",
     )
@@ -147,7 +149,7 @@ def _risk_items(evidence: Evidence) -> Iterator[str]:
         yield f"{cite_symbol(symbol)} has {size}{', in a file that changes often' * (symbol.path in busy)}."
     if evidence.cycle:
         yield f"Import order matters: {' → '.join(map(code, (*evidence.cycle, evidence.cycle[0])))} is a cycle."
-    for finding in (evidence.findings or [])[:3]:
+    for finding in evidence.findings[:3]:
         rule = quote(f"{finding.tool} {finding.rule}, {finding.severity}")
         yield f"Security finding at {place(finding.path, finding.line)} ({rule}): {quote(finding.message)}"
 
