@@ -89,9 +89,9 @@ def test_unrelated_files_in_one_folder_still_give_no_giant_area(repo):
 
 
 def test_a_large_map_has_two_levels_with_unique_safe_names(repo):
-    folders = [f"{top}/{inner}" for top in ("web", "db", "jobs", "日本語") for inner in ("utils", "a b", "a-b", "CON")]
+    folders = [f"{top}/{inner}" for top in ("web", "db", "日本語") for inner in ("utils", "a b", "a-b", "CON")]
     repo.commit(
-        {f"{folder}{n}/f{file}.py": "def f(): pass" for folder in folders for n in ("", 2) for file in range(9)}
+        {f"{folder}{n}/f{file}.py": "def f(): pass" for folder in folders for n in ("", 2) for file in range(14)}
     )
     areas = index_of(repo).areas
     entries = [*areas.areas, *areas.parents]
@@ -165,3 +165,14 @@ def test_the_map_is_the_same_under_any_hash_seed(repo):
 def test_a_stored_map_cannot_bring_an_unsafe_id(bad):
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert({"areas": [{"id": bad, "name": "A", "files": []}]}, AreaMap)
+
+
+def test_folders_that_call_only_each_other_are_joined(repo):
+    files = {}
+    for pair in ("ab", "cd", "ef", "gh"):
+        for folder, partner in (pair, pair[::-1]):
+            calls = f"import {folder}.one, {partner}.one\ndef run():\n    {folder}.one.go()\n    {partner}.one.go()\n"
+            files |= {f"{folder}/one.py": "def go(): pass", f"{folder}/two.py": calls}
+    repo.commit(files)
+    folders = [{path[0] for path in area.files} for area in index_of(repo).areas.areas]
+    assert [group for group in folders if len(group) > 1] == [{"a", "b"}]

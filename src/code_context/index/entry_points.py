@@ -127,6 +127,8 @@ def _public_api(graph: Graph, product: set[str]) -> list[EntryPoint]:
         votes.update(dict.fromkeys(offered | {symbol.id for symbol in graph.symbols(path) if not symbol.parent}, 2))
     ranked = sorted((target for target in votes if path_of(target) in product), key=lambda s: (-votes[s], s))
     symbols = (graph.symbol(target) for target in ranked if not conventions.INTERNAL.search(target))
-    public = (s for s in symbols if s and s.exported and (s.kind == "class" or s.complexity > 1))
+    public = (
+        s for s in symbols if s and s.exported and s.kind != "constructor" and (s.kind == "class" or s.complexity > 1)
+    )
     distinct = {symbol.qualified: entry_at("api", symbol) for symbol in reversed(list(islice(public, MOST_API)))}
     return list(distinct.values())[::-1]

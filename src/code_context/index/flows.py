@@ -68,7 +68,7 @@ class Tracer:
 
     def _candidates(self, caller: str, edges: list[Edge], depth: int) -> list[Step]:
         first_calls = {edge.target: edge for edge in reversed(edges)}.values()
-        best = sorted(first_calls, key=lambda edge: -self._weight(edge.target))[:_BRANCHES]
+        best = sorted(first_calls, key=lambda edge: (-self._weight(edge.target), edge.line))[:_BRANCHES]
         return [Step(caller, edge.target, edge.path, edge.line, depth) for edge in best]
 
     def _weight(self, symbol_id: str, ahead: int = 2) -> float:
@@ -87,11 +87,13 @@ class Tracer:
         if path not in self._calls_in:
             by_source = self._calls_in[path] = {}
             made = {s.id: s.parent for s in self._graph.symbols(path) if s.kind == "constructor" and s.parent}
-            for edge in self._graph.edges_from(path):
-                if edge.kind == "calls":
-                    by_source.setdefault(edge.source, []).append(edge)
-                    if edge.source in made:
-                        by_source.setdefault(made[edge.source], []).append(edge)
+            # One call can have several targets, such as a class and its constructor. The outermost stands for them.
+            calls = (edge for edge in self._graph.edges_from(path) if edge.kind == "calls")
+            sites = {(e.line, e.name, e.source): e for e in sorted(calls, key=lambda e: (e.line, -len(e.target)))}
+            for edge in sites.values():
+                by_source.setdefault(edge.source, []).append(edge)
+                if edge.source in made:
+                    by_source.setdefault(made[edge.source], []).append(edge)
         return self._calls_in[path].get(symbol_id, [])
 
 

@@ -29,17 +29,21 @@ def read_project(graph: Graph, description: str = "") -> Project:
     read = (read_manifest(path, text, graph.files) for path, text in graph.texts(paths[:MOST_MANIFESTS]).items())
     manifests = tuple(manifest for manifest in read if manifest)
     top = [manifest for manifest in manifests if "/" not in manifest.path]
-    main = max(top, key=lambda found: (bool(found.name), len(found.dependencies)), default=Manifest(""))
+    main = max(
+        top,
+        key=lambda found: (bool(found.description), bool(found.name), len(found.dependencies)),
+        default=Manifest(""),
+    )
     return Project(
         name=main.name,
         description=description or without_addresses(main.description),
         frameworks=tuple(sorted({name for manifest in manifests for name in frameworks_of(manifest)})),
-        test_commands=_test_commands(manifests),
+        test_commands=_test_commands(sorted(manifests, key=lambda manifest: manifest is not main)),
         manifests=manifests,
     )
 
 
-def _test_commands(manifests: tuple[Manifest, ...]) -> tuple[Command, ...]:
+def _test_commands(manifests: list[Manifest]) -> tuple[Command, ...]:
     """A command at the top of a monorepo covers the packages below it."""
     commands = [command for manifest in manifests for command in manifest.test_commands]
     outermost = min((command.path.count("/") for command in commands), default=0)

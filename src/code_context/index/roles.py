@@ -3,9 +3,9 @@
 import re
 
 _ASIDE = re.compile(
-    r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|fixtures|playground)/"
-    r"|^(docs?|docs_src|documentation|website|scripts?|hack|ci|\.[^/]+)/"
-    r"|(^|/)(\.[^/]+|[^/]+\.config\.\w+)$|^(setup|noxfile|gulpfile|gruntfile|karma\.conf|build|install)\.\w+$",
+    r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|perf[_-][^/]+|fixtures|playground)/"
+    r"|^((packages|apps|tools)/([^/]+/)?)?(docs?|docs_src|website|scripts)/|^(documentation|script|hack|ci|\.[^/]+)/"
+    r"|(^|/)(\.[^/]+|[^/]+\.config\.[cm]?[jt]s)$|^(setup|noxfile|gulpfile|gruntfile|karma\.conf|install)(\.\w+)+$",
     re.IGNORECASE,
 )
 # A reverse-domain package such as com/example/ is the product itself.

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from code_context.index.areas.carry import successors
 from code_context.index.areas.cluster import Clustering, Group, Scale
 from code_context.index.areas.members import code_files, pinned_files
-from code_context.index.areas.model import Area, AreaMap, Parent
+from code_context.index.areas.model import Area, AreaMap, Parent, folders_above
 from code_context.index.areas.names import Namer, capitalised, claim, id_wishes, listing, segments, slug
 from code_context.index.areas.parents import MOST_ENTRIES, Entry, top_entries
 from code_context.index.areas.subjects import Subjects
 from code_context.index.areas.ties import Ties, file_ties, ties_between
+from code_context.index.areas.tighten import tighten
 from code_context.index.config import AreaRule, Config, matching
 from code_context.index.graph import Graph
 from code_context.index.history import History
@@ -19,6 +21,8 @@ from code_context.index.paths import is_test
 from code_context.index.roles import is_aside
 
 _CORE, _TESTS, _TOOLING = "core", "tests", "tooling"
+_ROOT_IDS = {_CORE: "root", _TESTS: "test-support", _TOOLING: "tooling"}
+_ROLE_PARENTS = {_CORE: "Main code", _TESTS: "Test suites and support", _TOOLING: "Supporting code"}
 
 
 @dataclass
@@ -50,16 +54,28 @@ def find_areas(graph: Graph, history: History, config: Config, previous: AreaMap
     drafts = [draft(Group("", "", sorted(files)), _CORE, rule) for rule, files in pinned.items()]
     for role in (_CORE, _TESTS, _TOOLING):
         free = [path for path in roles if roles[path] == role and path not in subjects and path not in placed]
-        groups = Clustering(scale, ties).split("", free, keep_rest=role != _CORE)
-        drafts += [draft(group, role) for group in sorted(groups, key=lambda g: (g.anchor.count("/"), g.anchor))]
+        clustering = Clustering(scale, ties, partial(_is_home, role))
+        groups = clustering.split("", free, keep_rest=role == _TOOLING)
+        groups = tighten(groups, graph, stands_for, scale) if role == _CORE else groups
+        drafts += [
+            draft(group, role)
+            for group in sorted(groups, key=lambda group: (group.piece, -scale.weight_of(group.files)))
+        ]
     _apply_naming_rules(drafts, config)
-    namer = Namer(graph, scale)
+    namer = Namer(graph, scale, [draft.group for draft in drafts if draft.role == _CORE and not draft.rule])
     _identify(drafts, namer, previous or AreaMap())
     return _assemble(drafts, namer, scale, ties)
 
 
 def _role(path: str) -> str:
-    return _TOOLING if is_aside(path) else _TESTS if is_test(path) else _CORE
+    if not is_aside(path):
+        return _TESTS if is_test(path) else _CORE
+    among_tests = any(is_test(f"{folder}/") and not is_aside(f"{folder}/") for folder in folders_above(path))
+    return _TESTS if among_tests else _TOOLING
+
+
+def _is_home(role: str, folder: str) -> bool:
+    return role in (_CORE, _role(f"{folder}/"))
 
 
 def _scale(graph: Graph, stands_for: dict[str, str]) -> Scale:
@@ -67,10 +83,13 @@ def _scale(graph: Graph, stands_for: dict[str, str]) -> Scale:
     for path, leader in stands_for.items():
         file = graph.files[path]
         mass[leader] += 0.2 if file.language and not file.symbols else 1
-    total = sum(mass.values())
+    # A few scripts in other languages must not loosen the bound on an area's share of the parsed code.
+    parsed = sum(bool(graph.files[path].symbols) for path in stands_for)
+    total = max(parsed, 0.6 * sum(mass.values()))
     sizes = {path: max(graph.files[path].size, 0) for path in mass}
+    # Weight rests mostly on bytes, which creep, where a count of files jumps.
     per_byte = total / (sum(sizes.values()) or 1)
-    return Scale(mass, {path: (mass[path] + sizes[path] * per_byte) / 2 for path in mass}, total)
+    return Scale(mass, {path: 0.2 * mass[path] + 0.8 * sizes[path] * per_byte for path in mass}, total)
 
 
 def _apply_naming_rules(drafts: Sequence[_Draft], config: Config) -> None:
@@ -97,8 +116,9 @@ def _identify(drafts: Sequence[_Draft], namer: Namer, previous: AreaMap) -> None
         if not draft.name and unmoved and not earlier.configured and earlier.name.casefold() not in names:
             draft.name = claim([earlier.name], names, " ")
     for draft in drafts:
-        wishes = id_wishes(draft.group.anchor, draft.role)
-        draft.id = draft.id or claim([*wishes, f"{wishes[0]}-{draft.role}"], ids, "-")
+        wishes = id_wishes(draft.group.anchor, draft.role if draft.group.folder else _ROOT_IDS[draft.role])
+        wishes = wishes[:1] if draft.group.piece else [*wishes, f"{wishes[0]}-{draft.role}"]
+        draft.id = draft.id or claim(wishes, ids, "-")
     unnamed = [draft for draft in drafts if not draft.name]
     chosen = namer.names([draft.group for draft in unnamed], [draft.role for draft in unnamed], names)
     for draft, name in zip(unnamed, chosen, strict=True):
@@ -112,7 +132,7 @@ def _assemble(drafts: Sequence[_Draft], namer: Namer, scale: Scale, ties: Ties) 
     ids, names = set(by_id), {draft.name.casefold() for draft in drafts}
     for label, members in _families(by_id, namer, scale, ties) if len(drafts) > MOST_ENTRIES else ():
         if len(members) > 1:
-            name = claim([label, f"{label} (all)"], names, " ")
+            name = claim([label, f"{label} and related"], names, " ")
             parents.append(Parent(claim([slug(label), f"{slug(label)}-all"], ids, "-"), name))
             parent_of.update(dict.fromkeys(members, parents[-1].id))
     areas = (
@@ -126,7 +146,7 @@ def _families(drafts: dict[str, _Draft], namer: Namer, scale: Scale, ties: Ties)
     """The name and the areas of each top-level entry."""
     by_role = {role: [key for key in drafts if drafts[key].role == role] for role in (_CORE, _TESTS, _TOOLING)}
     main = max(by_role, key=lambda role: len(by_role[role]) * (10 if role == _CORE else 1))
-    beside = [(capitalised(role), keys) for role, keys in by_role.items() if keys and role != main]
+    beside = [(_ROLE_PARENTS[role], keys) for role, keys in by_role.items() if keys and role != main]
     groups = {key: drafts[key].group for key in by_role[main]}
     anchors = {key: group.anchor or key for key, group in groups.items()}
     weights = {key: scale.weight_of(group.files) for key, group in groups.items()}

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from code_context.git.log import pair_moves
 from code_context.index.areas.members import code_files, pinned_files
-from code_context.index.areas.model import Area, AreaMap
+from code_context.index.areas.model import Area, AreaMap, folders_above
 from code_context.index.areas.names import capitalised, claim, id_wishes, segments, slug
 from code_context.index.areas.subjects import Subjects
 from code_context.index.areas.words import folder_of, shared_depth
@@ -65,7 +66,7 @@ def follow_change(areas: AreaMap, before: Graph, after: Graph, config: Config) -
         neighbours[folder_of(path)][area_id] += 1
     founded: dict[str, str] = {}
     for path in sorted(path for path in new if path not in homes and not is_test(path)):
-        folder = "/".join(folder_of(path).split("/")[:2])
+        folder = _outermost_new(path, areas)
         if not (home := _place(path, after, homes, neighbours, areas)):
             label = capitalised((segments(folder) or ["core"])[-1])
             home = founded[folder] = founded.get(folder) or found(id_wishes(folder, "core"), label)
@@ -81,6 +82,11 @@ def follow_change(areas: AreaMap, before: Graph, after: Graph, config: Config) -
     for path in sorted(homes):
         members[homes[path]].append(path)
     return AreaMap(tuple(replace(by_id[key], files=tuple(members[key])) for key in sorted(by_id)), areas.parents)
+
+
+def _outermost_new(path: str, areas: AreaMap) -> str:
+    """The outermost folder above a file in which no area had code."""
+    return [folder_of(path), *takewhile(lambda folder: folder not in areas.folders, folders_above(path))][-1]
 
 
 def _place(

@@ -2,38 +2,48 @@
 
 Leiden over all files at once gives a different map after almost any commit. So the tree is opened only where a folder
 is too big, and Leiden sees just that folder's parts: its subfolders and its families of file names. A part that is big
-enough anchors a group of its own and gives it its id. Only small parts can move.
+enough anchors a group of its own and gives it its id. Only small parts can move, and only along their leading ties, so
+a change in one corner cannot reshuffle another.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from graspologic_native import leiden
 
 from code_context.index.areas.ties import Ties, ties_between
 from code_context.index.areas.words import stem_of, words
 
-_TRIALS = 24
+_TRIALS = 8
+_MOST_DEPTH = 50
+_LEADING_SHARE = 0.3  # Of a part's ties. One whose ties are spread thinner serves the whole folder, and stays with it.
 _ACROSS_FOLDERS = 0.5  # What a tie between a file and a subfolder counts, beside one between two files of a folder.
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     folder: str
     family: str  # The first words of its files' names; empty if the group stands for the folder.
     files: list[str]
     joined: list["Group"] = field(default_factory=list)  # The parts whose files it took in.
     partial: bool = False  # Other groups hold more of the folder.
+    piece: int = 0  # From 1, where a folder had to be cut by the alphabet.
 
     @property
     def anchor(self) -> str:
         return f"{self.folder}/{self.family}".strip("/")
 
     def take(self, other: "Group") -> None:
-        self.files = self.files + other.files
+        self.files += other.files
         self.joined.append(other)
+
+    def release(self, part: "Group") -> None:
+        leaving = set(part.files)
+        self.files = [path for path in self.files if path not in leaving]
+        self.joined = [other for other in self.joined if leaving.isdisjoint(other.files)]
 
 
 @dataclass
@@ -46,16 +56,16 @@ class Scale:
 
     @property
     def most(self) -> float:
-        return min(0.3 * self.total, 5 * math.sqrt(self.total))
+        return min(0.35 * self.total, 5 * math.sqrt(self.total))
 
     @property
     def least(self) -> float:
-        return self.most / 10
+        return min(0.04 * self.total, 0.3 * math.sqrt(self.total))
 
     @property
     def limit(self) -> float:
         """No group grows past this mass."""
-        return max(min(0.37 * self.total, 3 * self.most), 4)
+        return max(min(0.395 * self.total, 3 * self.most), 4)
 
     def mass_of(self, files: Iterable[str]) -> float:
         return sum(self.mass[path] for path in files)
@@ -68,7 +78,9 @@ class Scale:
 
 
 class Clustering:
-    def __init__(self, scale: Scale, ties: Ties) -> None:
+    def __init__(self, scale: Scale, ties: Ties, is_home: Callable[[str], bool]) -> None:
+        """A folder that is no home for these files, as `src` is none for tests, is opened whatever its size."""
+        self._is_home = is_home
         self._scale = scale
         self._ties = ties
 
@@ -78,23 +90,32 @@ class Clustering:
         parts: list[Group] = []
         below = _by_subfolder(folder, files)
         loose = below.pop(folder, [])
+        rest = Group(folder, "", [], partial=bool(below))
         for subfolder, inside in below.items():
-            if self._scale.too_big(inside) and subfolder.count("/") < 50:
-                groups += self.split(subfolder, inside)
+            home = self._is_home(subfolder)
+            if (self._scale.too_big(inside) or not home) and subfolder.count("/") < _MOST_DEPTH:
+                for group in self.split(subfolder, inside, keep_rest=not home):
+                    if home or (self._stands_alone(group) and self._is_home(group.anchor)):
+                        groups.append(group)
+                    else:
+                        rest.take(group)
             else:
                 parts.append(Group(subfolder, "", inside))
-        rest = Group(folder, "", [], partial=bool(below))
         if self._scale.too_big(loose) and self._scale.mass_of(loose) > 4:
             parts += self._families(folder, loose, 1)
             rest.partial = True
         else:
-            rest.files = loose
+            rest.files += loose
         groups += self._gather(parts, rest)
-        if rest.files and not (keep_rest or self._stands_alone(rest)) and (host := self._host(rest, groups)):
-            host.take(rest)
-        elif rest.files:
-            groups += self._by_alphabet(rest, "a", "z")
-        return groups
+        if not rest.files:
+            return groups
+        if not (keep_rest or self._stands_alone(rest)):
+            largest = sorted(groups, key=lambda group: -self._scale.weight_of(group.files))
+            # Unrelated code at the top of a repository is better left apart than filed under the largest area.
+            apart = not folder and self._is_home(folder)
+            if self._join(rest, [*self._tied_to(rest, groups), *([] if apart else largest)]):
+                return groups
+        return groups + self._by_alphabet(rest)
 
     def _families(self, folder: str, files: list[str], length: int) -> list[Group]:
         families: dict[str, list[str]] = defaultdict(list)
@@ -107,55 +128,74 @@ class Clustering:
         return groups
 
     def _stands_alone(self, group: Group) -> bool:
-        return self._scale.weight_of(group.files) >= self._scale.least * (1.5 if group.family else 1)
+        return self._scale.weight_of(group.files) >= self._scale.least
 
     def _gather(self, parts: list[Group], rest: Group) -> list[Group]:
         """The parts that anchor a group. Each of the others joins one of them, or `rest`."""
         nodes = {f"{part.folder}\0{part.family}": part for part in (*parts, rest) if part.files}
         anchors = {key for key, part in nodes.items() if part is rest or self._stands_alone(part)}
-        if len(anchors) < len(nodes):
-            ties = ties_between({key: part.files for key, part in nodes.items()}, self._ties)
-            for community in _communities(nodes, ties):
-                anchors |= self._settle({key: nodes[key] for key in community}, anchors, ties, rest)
-        return [part for key, part in nodes.items() if key in anchors and part is not rest]
+        ties = ties_between({key: part.files for key, part in nodes.items()}, self._ties)
+        shares = {key: self._shares(key, nodes, ties) for key in nodes if key not in anchors}
+        homeless = []
+        for community in _communities(sorted(nodes), shares):
+            hosts = [key for key in community if key in anchors]
+            weights = {key: self._scale.weight_of(nodes[key].files) for key in community}
+            if not hosts and sum(weights.values()) >= 2 * self._scale.least:
+                hosts = [max(community, key=weights.__getitem__)]
+                anchors.update(hosts)
+            for key in (key for key in community if key not in hosts):
+                if not self._join(nodes[key], [nodes[h] for h in sorted(hosts, key=lambda h: -shares[key].get(h, 0))]):
+                    homeless.append(key)
+        # Where the remainder would be too big, those with the best claim to another group leave it.
+        hosts = [key for key in nodes if key in anchors and nodes[key] is not rest]
+        claims = {key: sorted((-shares[key][h], h) for h in hosts if h in shares[key]) for key in homeless}
+        excess = self._scale.mass_of(chain(rest.files, *(nodes[key].files for key in homeless))) - self._scale.most
+        for key in sorted(homeless, key=lambda key: (claims[key][:1], key)):
+            if excess > 0 and self._join(nodes[key], [nodes[host] for _, host in claims[key]]):
+                excess -= self._scale.mass_of(nodes[key].files)
+            else:
+                rest.take(nodes[key])
+        return [nodes[key] for key in hosts]
 
-    def _settle(self, community: dict[str, Group], anchors: set[str], ties: Ties, rest: Group) -> set[str]:
-        scale = self._scale
-        hosts = [key for key in community if key in anchors]
-        if not hosts and scale.weight_of(path for part in community.values() for path in part.files) >= 2 * scale.least:
-            hosts = [max(community, key=lambda key: scale.weight_of(community[key].files))]
-        degree = {key: math.sqrt(sum(ties[key].values())) or 1 for key in hosts}
-        for key, part in community.items():
-            if key not in hosts:
-                room = scale.limit - scale.mass_of(part.files)
-                open_hosts = [host for host in hosts if scale.mass_of(community[host].files) <= room]
-                host = max(open_hosts, key=lambda host: ties[key].get(host, 0) / degree[host], default=None)
-                (community[host] if host else rest).take(part)
-        return set(hosts)
+    def _shares(self, key: str, nodes: Mapping[str, Group], ties: Ties) -> dict[str, float]:
+        """The share of a part's ties that goes to each other part. The rest leave the folder."""
+        part = nodes[key]
+        outward = {
+            other: weight * (1 if nodes[other].folder == part.folder else _ACROSS_FOLDERS)
+            for other, weight in ties[key].items()
+            if other != key
+        }
+        everywhere = math.fsum(weight for path in part.files for weight in self._ties.get(path, {}).values())
+        total = sum(outward.values()) + _ACROSS_FOLDERS * max(everywhere - sum(ties[key].values()), 0)
+        return {other: weight / total for other, weight in outward.items()}
 
-    def _host(self, small: Group, groups: list[Group]) -> Group | None:
-        """The group that a small remainder is most tied to, if one has room."""
-        room = self._scale.limit - self._scale.mass_of(small.files)
-        pull: dict[str, float] = defaultdict(float)
-        for path in small.files:
-            for other, weight in self._ties.get(path, {}).items():
-                pull[other] += weight
-        pulls = [(round(sum(pull.get(path, 0) for path in group.files), 6), group) for group in groups]
-        tied = [(weight, group) for weight, group in pulls if weight and self._scale.mass_of(group.files) <= room]
-        return max(tied, key=lambda pair: pair[0])[1] if tied else None
+    def _join(self, part: Group, hosts: Iterable[Group]) -> bool:
+        """Put a part in the first of `hosts` that has room."""
+        room = self._scale.limit - self._scale.mass_of(part.files)
+        host = next((host for host in hosts if self._scale.mass_of(host.files) <= room), None)
+        if host:
+            host.take(part)
+        return bool(host)
 
-    def _by_alphabet(self, group: Group, first: str, last: str) -> list[Group]:
+    def _tied_to(self, small: Group, groups: list[Group]) -> list[Group]:
+        """Most strongly first."""
+        parts = {str(number): group.files for number, group in enumerate(groups)}
+        ties = ties_between({"small": small.files, **parts}, self._ties)["small"]
+        return [groups[int(key)] for key in sorted(ties, key=lambda key: -ties[key]) if key in parts]
+
+    def _by_alphabet(self, rest: Group) -> list[Group]:
         """The last resort, for a big folder of files that have nothing to do with each other."""
-        if first == last or self._scale.mass_of(group.files) <= self._scale.limit:
-            return [group] if group.files else []
-        middle = chr((ord(first) + ord(last)) // 2)
-        early = {path for path in group.files if path[len(group.folder) :].lstrip("/")[0].lower() <= middle}
-        halves = ((sorted(early), first, middle), (sorted(set(group.files) - early), chr(ord(middle) + 1), last))
-        return [
-            piece
-            for files, start, end in halves
-            for piece in self._by_alphabet(Group(group.folder, f"{start}–{end}", files), start, end)
-        ]
+        if self._scale.mass_of(rest.files) <= self._scale.limit:
+            return [rest]
+        pieces: list[Group] = []
+        room = 0.0
+        for path in sorted(rest.files):
+            if self._scale.mass[path] > room:
+                pieces.append(Group(rest.folder, "", [], partial=True, piece=len(pieces) + 1))
+                room = self._scale.limit
+            pieces[-1].files.append(path)
+            room -= self._scale.mass[path]
+        return pieces
 
 
 def _by_subfolder(folder: str, files: list[str]) -> dict[str, list[str]]:
@@ -167,20 +207,14 @@ def _by_subfolder(folder: str, files: list[str]) -> dict[str, list[str]]:
     return below
 
 
-def _communities(nodes: Mapping[str, Group], ties: Ties) -> list[list[str]]:
-    edges = [
-        (
-            key,
-            other,
-            weight * (0.5 if key == other else 1 if nodes[key].folder == nodes[other].folder else _ACROSS_FOLDERS),
-        )
-        for key in sorted(nodes)
-        for other, weight in ties[key].items()
-        if key <= other
-    ]
-    linked = any(first != second for first, second, _ in edges)
-    found: dict[str, int] = leiden(edges, seed=1, trials=_TRIALS, iterations=2)[1] if linked else {}
+def _communities(keys: list[str], shares: Ties) -> list[list[str]]:
+    leading: dict[tuple[str, str], float] = defaultdict(float)
+    for key, row in shares.items():
+        for other in (other for other in row if row[other] >= _LEADING_SHARE):
+            leading[min(key, other), max(key, other)] += row[other]
+    edges = [(first, second, weight) for (first, second), weight in sorted(leading.items())]
+    found: dict[str, int] = leiden(edges, seed=1, trials=_TRIALS, iterations=2)[1] if edges else {}
     communities: dict[int | str, list[str]] = defaultdict(list)
-    for key in sorted(nodes):
+    for key in keys:
         communities[found.get(key, key)].append(key)
     return list(communities.values())

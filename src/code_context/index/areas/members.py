@@ -10,9 +10,9 @@ _NOT_PROGRAMS = (None, "CSS", "HTML", "SQL")
 
 
 def code_files(graph: Graph, paths: Iterable[str]) -> list[str]:
-    """Programs in any language, parsed or not."""
-    files = (graph.files[path] for path in paths)
-    return [file.path for file in files if not file.skipped and language_name(file.path) not in _NOT_PROGRAMS]
+    """Programs in any language, parsed or not. Empty files are left out."""
+    files = (file for path in paths if (file := graph.files[path]).size > 0)
+    return [f.path for f in files if f.language or (not f.skipped and language_name(f.path) not in _NOT_PROGRAMS)]
 
 
 def pinned_files(config: Config, paths: Iterable[str]) -> dict[AreaRule, set[str]]:

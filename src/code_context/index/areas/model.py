@@ -53,7 +53,7 @@ class AreaMap(Struct, frozen=True, dict=True):
 
     def area_around(self, path: str) -> Area | None:
         """The area that holds most of the nearest folder with code, if one does."""
-        counts = next((self._folders[folder] for folder in folders_above(path) if folder in self._folders), None)
+        counts = next((self.folders[folder] for folder in folders_above(path) if folder in self.folders), None)
         if not counts:
             return None
         area_id, count = counts.most_common(1)[0]
@@ -69,7 +69,8 @@ class AreaMap(Struct, frozen=True, dict=True):
         return {area.id: area for area in self.areas}
 
     @cached_property
-    def _folders(self) -> dict[str, Counter[str]]:
+    def folders(self) -> dict[str, Counter[str]]:
+        """For each folder with code below it, how many files each area has there."""
         folders: dict[str, Counter[str]] = defaultdict(Counter)
         for area in self.areas:
             for parent, count in Counter(path[: path.rfind("/") + 1] for path in area.files).items():

@@ -1,5 +1,6 @@
 """Ids and names, in the repository's own words."""
 
+import posixpath
 import re
 import unicodedata
 from collections import Counter
@@ -7,9 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from code_context.index.areas.cluster import Group, Scale
-from code_context.index.areas.words import words
+from code_context.index.areas.words import stem_of, words
 from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS
+from code_context.index.paths import is_test_case
 
 # Folders that a build tool asks for, and that say nothing of what is in them.
 _LAYOUT = re.compile(
@@ -22,10 +24,10 @@ _VAGUE = re.compile(
     "api|backends|base|common|core|impl|include|index|init|internal|main|misc|mod|models?|shared|tests?|types|utils?"
 )
 _ACRONYM = re.compile(
-    "ansi|api|[aw]sgi|ast|aws|cli|[cg]pu|css|csv|db|dns|dom|ftp|g?rpc|[gt]?ui|html|http2?|io|json|jsx|jwt|mcp|orm|sdk"
-    "|sql|ss[hlr]|tcp|tls|ur[il]|xml|yaml"
+    "ansi|api|[aw]sgi|ast|aws|cli|[cg]pu|css|csv|db|dns|dom|ftp|g?rpc|[gt]?ui|html|http2?|io|ip|json|jsx|jwt|mcp|orm|sdk"
+    "|gis|sfc|sql|ss[hlr]|tcp|tls|ur[il]|xml|yaml"
 )
-_FILES_CONSULTED = 3
+_FILES_CONSULTED = 12
 
 
 def slug(text: str) -> str:
@@ -64,9 +66,12 @@ def capitalised(name: str) -> str:
 
 
 class Namer:
-    def __init__(self, graph: Graph, scale: Scale) -> None:
+    def __init__(self, graph: Graph, scale: Scale, product: Sequence[Group]) -> None:
         self._graph = graph
         self._scale = scale
+        outermost = Counter(part for group in product for part in segments(group.anchor)[:1])
+        # The package that holds most of the product tells no two areas apart.
+        self._package = next((part for part, count in outermost.items() if count > max(len(product) / 2, 1)), "")
 
     def names(self, groups: Sequence[Group], fallbacks: Sequence[str], taken: set[str]) -> list[str]:
         """Two groups that want the same name both say where they are."""
@@ -76,29 +81,35 @@ class Namer:
 
     def wishes(self, group: Group, fallback: str) -> Iterator[str]:
         """Shortest first."""
-        *outer, own = [self.spelled(part, group.files) for part in segments(group.anchor)] or [fallback]
-        if "–" in group.family:
-            yield capitalised(" ".join([*outer[-1:], group.family.upper()]))
+        path = _place(group)
+        *outer, own = [self.spelled(part, group.files) for part in path] or [fallback]
+        if group.piece:
+            first, last = (path[len(group.folder) :].lstrip("/_")[:1] for path in (min(group.files), max(group.files)))
+            yield capitalised(f"{own} {first.upper()}–{last.upper()}")
             return
+        title = self._title(group, own, fallback)
+        vague = title == own and _VAGUE.fullmatch(own.lower())
+        placed = bool(vague) and (path[:-1] != [self._package] or own in ("core", "test"))
+        for length in range(min(placed, len(outer)), len(outer) + 1):
+            yield capitalised(" ".join([*outer[len(outer) - length :], title]))
+        if group.partial:
+            yield capitalised(f"{own} shared code" if group.folder else "top-level files")
+
+    def _title(self, group: Group, own: str, fallback: str) -> str:
+        """The anchor's own name, with those of the parts that make up much of the group."""
+        if fallback != "core":
+            if own in ("test", "tests") and not segments(group.folder)[1:]:
+                return "tests" if 2 * sum(map(is_test_case, group.files)) > len(group.files) else "test support"
+            return f"{own} tests" if fallback == "tests" and "test" not in own else own
         weight = self._scale.weight_of
-        joined = sorted(group.joined, key=lambda part: -weight(part.files))
-        own_weight = weight(group.files) - sum(weight(part.files) for part in joined)
-        notable = [
-            part for part in joined if weight(part.files) >= weight(group.files) / 5 and part.anchor != group.folder
-        ]
-        others = [self.spelled(found[-1], part.files) for part in notable[:2] if (found := segments(part.anchor))]
-        vague = bool(_VAGUE.fullmatch(own.lower())) and not others
-        if group.partial and own != fallback:
-            mostly_parts = (
-                own_weight + sum(weight(part.files) for part in joined if part.family) < weight(group.files) / 4
-            )
-            if mostly_parts and others:
-                own, others = others[0], others[1:]
-            else:
-                own, others = own if own.lower() in ("core", "tests") else f"{own} core", []
-        own = listing(list(dict.fromkeys([own, *others])))
-        for length in range(min(vague, len(outer)), len(outer) + 1):
-            yield capitalised(" ".join([*outer[len(outer) - length :], own]))
+        joined = sorted((part for part in group.joined if _place(part)), key=lambda p: -weight(p.files))
+        notable = [part for part in joined if weight(part.files) >= weight(group.files) / 5 and not part.partial]
+        others = [self.spelled(_place(part)[-1], part.files) for part in notable[:2]]
+        if not group.partial:
+            return listing(list(dict.fromkeys([own, *others])))
+        if sum(weight(part.files) for part in notable[:2]) >= 0.7 * weight(group.files):
+            return listing(list(dict.fromkeys(others)))
+        return own if own.endswith("core") else f"{own} core"
 
     def spelled(self, segment: str, files: Sequence[str]) -> str:
         """`httpcache` reads "HTTP cache" where the code has an `HttpCacheStorage`."""
@@ -115,7 +126,23 @@ class Namer:
                 first, second = parts[start].lower(), parts[start + 1].lower()
                 if len(first) > 2 and word in (first + second, f"{first}{second}s"):
                     return [first, word[len(first) :]]
+            if (
+                len(parts) > 1
+                and len(last := parts[-1].lower()) > 5
+                and (split := re.match(f"(.{{4,}})({last}s?)$", word))
+            ):
+                return list(split.groups())
         return []
+
+
+def _place(group: Group) -> list[str]:
+    """The group's anchor, with all the words that its family of files has in common."""
+    taken = {path for part in group.joined for path in part.files}
+    own = [path for path in group.files if path not in taken]
+    if not group.family or not own:
+        return segments(group.anchor)
+    shared = posixpath.commonprefix([[word.lower() for word in words(stem_of(path))] for path in own])
+    return segments(f"{group.folder}/{' '.join(shared[:3])}")
 
 
 def _word(word: str) -> str:

@@ -31,7 +31,7 @@ def top_entries(anchors: Mapping[str, str], weights: Mapping[str, float], ties: 
         entries.remove(entry)
         inner = _opened(entry, anchors)
         fits = len(entries) + len(closed) + len(inner) <= most
-        if len(inner) > 1 and (fits or weight(entry) > sum(weights.values()) / 3):
+        if len(inner) > 1 and (fits or weight(entry) > sum(weights.values()) / 2):
             entries += inner
         else:
             closed.append(entry)

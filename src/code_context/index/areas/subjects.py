@@ -2,15 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from code_context.ecosystems.conventions import FACADE
+from code_context.index.areas.model import folders_above
 from code_context.index.areas.words import folder_of, shared_depth, stem_of, words
 from code_context.index.graph import Graph
-from code_context.index.paths import is_test_case
+from code_context.index.paths import is_test, is_test_case
 
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "unittest", "it", "case", "d"})
-_SMALL_SUITE = 6  # In a folder of no more test files, the helpers serve those tests alone.
+_FEW_USERS = 3
 
 
 class Subjects:
@@ -28,18 +29,25 @@ class Subjects:
     def of_all(self, tests: Sequence[str], most_each: float) -> dict[str, str]:
         """Tests with no clear subject are left out. So are those of a file that over `most_each` tests merely use."""
         named = {path: found for path in tests if (found := self.by_name(path))}
-        used = {path: found for path in tests if path not in named and (found := self.by_use(path))}
-        subjects = used | named
-        suites: dict[str, list[str]] = defaultdict(list)
+        cases = [path for path in tests if is_test_case(path)]
+        subjects = {path: found for path in cases if (found := named.get(path) or self.by_use(path))}
+        suites: dict[str, Counter[str]] = defaultdict(Counter)
+        for path, subject in subjects.items():
+            suites[folder_of(path)][subject] += 1
         for path in tests:
-            if path in subjects and is_test_case(path):
-                suites[folder_of(path)].append(subjects[path])
-        for path in tests:
-            suite = suites.get(folder_of(path), ())
-            if 0 < len(suite) <= _SMALL_SUITE and (path not in subjects or not is_test_case(path)):
-                subjects[path] = Counter(suite).most_common(1)[0][0]
+            if path not in subjects and (found := self._of_helper(path, suites)):
+                subjects[path] = found
         counts = Counter(subjects.values())
         return {path: subject for path, subject in subjects.items() if path in named or counts[subject] <= most_each}
+
+    def _of_helper(self, path: str, suites: Mapping[str, Counter[str]]) -> str | None:
+        """A helper follows the suite that it lives in. One that serves all the suites follows none."""
+        for folder in folders_above(path):
+            if not is_test(f"{folder_of(folder)}/"):
+                break
+            if folder in suites:
+                return suites[folder].most_common(1)[0][0]
+        return None if len(self._graph.users(path)) > _FEW_USERS else self.by_use(path)
 
     def by_name(self, test: str) -> str | None:
         if not is_test_case(test):
