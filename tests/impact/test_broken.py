@@ -61,6 +61,11 @@ BREAKS = {
         {"lib.py": CLASSES["lib.py"].replace(PUT, "")},
         [("app.py", 3, "`Disk.put` is removed")],
     ),
+    "where another error is expected": (
+        {**PAIR, "app.py": "import lib, pytest\nwith pytest.raises(ValueError):\n    lib.load(1)\n"},
+        {"lib.py": KEEP},
+        [("app.py", 3, "`load` is removed")],
+    ),
     "subclass": (
         {"lib.py": "class Base:\n    pass\n", "app.py": "import lib\nclass Mine(lib.Base):\n    pass\n"},
         {"lib.py": KEEP},
@@ -118,6 +123,11 @@ HARMLESS = {
         {"lib.py": LIB},
         {"lib.py": KEEP, "test_a.py": "import lib, pytest\nwith pytest.raises(AttributeError):\n    lib.load(1)\n"},
     ),
+    "an optional import": (
+        {**PAIR, "app.py": "try:\n    from lib import load\nexcept ImportError:\n    pass\n\n\n\nload(1)\n"},
+        {"lib.py": KEEP},
+    ),
+    "a wrong call on purpose": (TS, {"app.ts": TS["app.ts"] + "// @ts-expect-error\nload()\n"}),
     "moved within a go package": (GO, {"store/a.go": None, "store/b.go": GO["store/b.go"] + "func Load(a int) {}\n"}),
 }
 

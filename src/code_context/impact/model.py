@@ -78,7 +78,7 @@ class ReachedArea(Struct, frozen=True):
 class Reach(Struct, frozen=True):
     areas: list[ReachedArea]
     flows: list[str]
-    unfollowed: int  # Uses of a changed name whose receiver is unknown.
+    unfollowed: int  # At least so many uses of a changed name whose receiver is unknown.
     lower_bound: bool  # There are such uses, or too many names changed to look them all up.
     cut_short: bool  # The walk beyond direct dependents stopped at its limit.
 

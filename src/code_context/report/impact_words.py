@@ -63,7 +63,7 @@ def reach_caveats(impact: Impact) -> list[str]:
     reach, caveats = impact.reach, []
     if reach.unfollowed:
         uses = count(reach.unfollowed, "use")
-        caveats.append(f"Counts are a lower bound: {uses} of a changed name could not be followed.")
+        caveats.append(f"Counts are a lower bound: at least {uses} of a changed name could not be followed.")
     elif reach.lower_bound:
         caveats.append("Counts are a lower bound: too many names changed to check for uses that were not followed.")
     if reach.cut_short:

@@ -8,17 +8,11 @@ from typing import NamedTuple
 
 from code_context.impact.change import Change
 from code_context.impact.dependencies import dependency_changes
+from code_context.impact.guards import expects_failure
 from code_context.impact.model import BrokenUse
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import Edge, Symbol, Unresolved
 from code_context.index.paths import is_test
-
-# Code that probes for a name, or a test that wants the call to fail.
-_EXPECTS_FAILURE = re.compile(
-    r"raises\(|assertRaises|suppress\(|hasattr\(|\.toThrow|\.throws\(|@ts-(expect-error|ignore)"
-    r"|except\b.*\b(ImportError|ModuleNotFoundError|AttributeError|NameError|TypeError)"
-)
-_LINES_AROUND = 2
 
 
 class _Break(NamedTuple):
@@ -31,7 +25,10 @@ def broken_uses(change: Change) -> list[BrokenUse]:
     graph, judge = change.head.graph, _Judge(change)
     found = [each for path in graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
     lines = {path: text.split("\n") for path, text in graph.texts(each.use.path for each in found).items()}
-    sites = _sites([each for each in found if not _expects_failure(lines.get(each.use.path, []), each.use.line)])
+    expected = {each.use for each in found if expects_failure(lines[each.use.path], each.use)}
+    # Where an import may fail, the code is ready to do without the name.
+    optional = {(use.path, use.name) for use in expected if use.kind == "imports"}
+    sites = _sites([b for b in found if b.use not in expected and (b.use.path, b.use.name) not in optional])
     places = change.locator.locate((each.use.path, each.use.line) for each in sites)
     causes = iter(change.locate_symbols([each.cause for each in sites if each.cause]))
     return [
@@ -47,10 +44,6 @@ def _sites(found: list[_Break]) -> list[_Break]:
     unused = [each for each in found if used.isdisjoint((each.use.path, key) for key in (each.use.name, each.reason))]
     sites = {(each.use.path, each.use.line, each.use.name): each for each in (*unused, *uses)}
     return [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
-
-
-def _expects_failure(lines: list[str], line: int) -> bool:
-    return any(map(_EXPECTS_FAILURE.search, lines[max(0, line - 1 - _LINES_AROUND) : line + _LINES_AROUND]))
 
 
 class _Judge:
@@ -72,10 +65,13 @@ class _Judge:
         # Whatever failed in this file before is an old fault, or something that the graph cannot see.
         failed = {(use.name, use.state) for use in self._base.unresolved(old_path)}
         misfitted = {(edge.name, edge.misfit) for edge in edges if edge.misfit}
+        resolved = {(edge.line, edge.target) for edge in self._head.edges_from(path)}
         back = self._change.files[path].lines.reversed() if path in self._change.files else None
         for use in missing:
             old_line = back.moved(use.line) if back else use.line
             earlier = by_site.get((old_line, use.name)) if old_line else by_name.get(use.name)
+            if earlier and (use.line, earlier.target) in resolved:
+                continue  # The line has two uses of this name, and the one that resolved still does.
             if (earlier if old_line else (use.name, use.state) not in failed) and (lost := self._lost(use, earlier)):
                 yield lost
         for edge in misfits:

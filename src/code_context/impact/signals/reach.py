@@ -1,15 +1,17 @@
 """Who depends on what changed, by area and distance, and the flows that run through it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from posixpath import basename
 
 from code_context.impact.change import Change
 from code_context.impact.model import Dependent, Reach, ReachedArea
 from code_context.impact.walk import Use, walk
+from code_context.index.model import Unresolved
 from code_context.index.paths import is_test
 
 _MAX_NAMES_LOOKED_UP = 20
+_MEMBER_KINDS = ("method", "property", "field")
 
 
 def reach(change: Change) -> tuple[list[Dependent], Reach]:
@@ -78,16 +80,22 @@ def _flows(change: Change) -> list[str]:
 
 
 def _unfollowed(change: Change) -> tuple[int, bool]:
-    """Uses of a changed member's name on a receiver of unknown type: each may or may not be a dependent."""
+    """Uses of a changed member's name on a receiver of unknown type: each may or may not be a dependent.
+
+    The changed files' users are read already. Only if they hold none is the rest of the repository searched.
+    """
     graph = change.head.graph
-    members = {
-        (diff.old.name, change.base.graph.files[diff.old.path].language)
-        for diff in change.symbols
-        if diff.old and diff.old.kind in ("method", "property", "field") and not is_test(diff.old.path)
-    }
-    count = sum(
-        use.state == "unknown" and graph.files[use.path].language == language and not is_test(use.path)
-        for name, language in sorted(members)[:_MAX_NAMES_LOOKED_UP]
-        for use in graph.unresolved_named(name)
-    )
-    return count, len(members) <= _MAX_NAMES_LOOKED_UP
+    members = [d.old for d in change.symbols if d.old and d.old.kind in _MEMBER_KINDS and not is_test(d.old.path)]
+    names = {member.name for member in members}
+    languages = {change.base.graph.files[member.path].language for member in members}
+
+    def count(uses: Iterable[Unresolved]) -> int:
+        unknown = (use.path for use in uses if use.name in names and use.state == "unknown")
+        return sum(graph.files[path].language in languages and not is_test(path) for path in unknown)
+
+    homes = {change.new_path(member.path) for member in members}
+    near = homes.union(*map(graph.users, homes))
+    found = count(use for path in near if not is_test(path) for use in graph.unresolved(path))
+    if found or len(names) > _MAX_NAMES_LOOKED_UP:
+        return found, False
+    return count(use for name in names for use in graph.unresolved_named(name)), True
