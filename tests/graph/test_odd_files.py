@@ -85,5 +85,5 @@ def test_exclusions_and_our_own_output_are_not_input(repo):
 
 
 def test_too_many_files_are_refused(repo):
-    with pytest.raises(CodeContextError, match="2 files, over the limit of 1. Raise CODE_CONTEXT_MAX_FILES"):
+    with pytest.raises(CodeContextError, match=r"2 files, over the limit of 1\. Raise CODE_CONTEXT_MAX_FILES"):
         graph_of(repo, PAIR, max_files=1)

@@ -35,7 +35,8 @@ CASES = {
     "python isinstance": python("def f(x):\n    if not isinstance(x, Store):\n        return\n    x.put()"),
     "python type variable": python("T = TypeVar('T')\ndef make(kind: type[T]) -> T: ...\nmake(Store).put()"),
     "python generic base": python(
-        "T = TypeVar('T')\nclass Box(Generic[T]):\n    def get(self) -> T: ...\nclass Of(Box[Store]): ...\nOf().get().put()"
+        "T = TypeVar('T')\nclass Box(Generic[T]):\n    def get(self) -> T: ...\n"
+        "class Of(Box[Store]): ...\nOf().get().put()"
     ),
     "python context manager": python(
         "@contextmanager\ndef opened() -> Iterator[Store]: ...\nwith opened() as store:\n    store.put()"

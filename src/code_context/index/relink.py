@@ -1,5 +1,6 @@
 """Links the files whose edges a change may have altered."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
 
@@ -100,6 +101,7 @@ def _link(
             linked += 1
             if linked % _FILES_PER_LINKER == 0:
                 linker = Linker(world)
+                gc.collect()
             yield link_file(linker, path)
 
     if sum(snapshot.files[path].size for path in paths) < _IN_PROCESS_BYTES:

@@ -1,5 +1,6 @@
 """Facts and links in the cache. Whatever the cache has lost is computed again."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -65,6 +66,7 @@ def parse_files(repo: Repository, files: Sequence[SourceFile]) -> Iterator[bytes
         reason = screening.by_content(source or b"", is_code=language is not None)
         facts, digest = (None, Digest(reason)) if reason or not language else read_file(*language, source or b"")
         yield msgspec.msgpack.encode([digest, facts])
+        gc.collect(0)  # The reader is full of cycles, and holds the syntax tree.
 
 
 class Store:

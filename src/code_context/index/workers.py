@@ -1,5 +1,6 @@
 """Runs work on every core, in processes that can hang or crash without ending the run."""
 
+import gc
 import mmap
 import os
 import pickle
@@ -63,6 +64,9 @@ class _Worker(Generic[Item, Result]):
         self, work: Callable[[Sequence[Item]], Iterable[Result]], seconds: float, tasks: BinaryIO, results: BinaryIO
     ) -> None:
         _limit_memory()
+        # Collections would walk, and so copy, all that the parent holds. `work` knows when it has garbage.
+        gc.disable()
+        gc.freeze()
         sys.setrecursionlimit(5000)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGPROF, signal.SIG_DFL)  # Kills even in native code; counts CPU time, not waiting.

@@ -9,8 +9,8 @@
 [(preproc_include) (declaration) (field_declaration) (type_definition)] @declaration
 
 (call_expression) @call
-(initializer_pair value: (identifier) @use)
-(argument_list (identifier) @use)
+(initializer_pair value: (identifier) @name)
+(argument_list (identifier) @name)
 
 [(if_statement) (for_statement) (while_statement) (do_statement) (case_statement) (conditional_expression)] @branch
 (binary_expression ["&&" "||"] @branch)

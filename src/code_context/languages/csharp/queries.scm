@@ -22,8 +22,8 @@
 
 [(member_access_expression) (conditional_access_expression) (typeof_expression) (cast_expression)] @use
 (type_argument_list (_) @use)
-(argument (identifier) @use .)
-(binary_expression (identifier) @use)
+(argument (identifier) @name .)
+(binary_expression (identifier) @name)
 
 [
   (if_statement) (for_statement) (foreach_statement) (while_statement) (do_statement) (catch_clause)

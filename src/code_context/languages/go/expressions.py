@@ -24,7 +24,7 @@ def _call(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
     arguments = forms.arguments(node.child_by_field_name("arguments"), ("variadic_argument",))
     only = arguments.positional[0] if len(arguments.positional) == 1 else None
     if isinstance(only, Node) and only.type == "call_expression":  # It may give several values.
-        arguments = arguments._replace(open=True)
+        arguments.open = True
     if callee is not None and callee.type == "index_expression":  # `f[T](…)`, or a table of functions.
         callee = callee.child_by_field_name("operand")
     return callee, arguments

@@ -32,11 +32,11 @@
 (pointer_type (type_identifier) @use)
 (slice_type (type_identifier) @use)
 (var_spec (type_identifier) @use)
-(argument_list (identifier) @use)
-(expression_list (identifier) @use)
-(binary_expression (identifier) @use)
-(index_expression (identifier) @use)
-(keyed_element value: (literal_element (identifier) @use))
+(argument_list (identifier) @name)
+(expression_list (identifier) @name)
+(binary_expression (identifier) @name)
+(index_expression (identifier) @name)
+(keyed_element value: (literal_element (identifier) @name))
 
 [(if_statement) (for_statement) (expression_case) (type_case) (communication_case) "&&" "||"] @branch
 (comment) @comment

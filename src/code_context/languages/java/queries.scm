@@ -25,10 +25,10 @@
 (throws (_) @use)
 (annotation name: (_) @use)
 (marker_annotation name: (_) @use)
-(argument_list (identifier) @use)
-(binary_expression (identifier) @use)
-(assignment_expression (identifier) @use)
-(return_statement (identifier) @use)
+(argument_list (identifier) @name)
+(binary_expression (identifier) @name)
+(assignment_expression (identifier) @name)
+(return_statement (identifier) @name)
 
 [
   (if_statement) (for_statement) (enhanced_for_statement) (while_statement) (do_statement) (catch_clause)

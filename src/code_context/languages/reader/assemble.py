@@ -4,10 +4,9 @@ import msgspec
 
 from code_context.languages import facts as f
 from code_context.languages.reader.comments import Comments
-from code_context.languages.reader.expressions import UseKey
 from code_context.languages.reader.outline import outline, owner_name
 from code_context.languages.reader.reader import Reader
-from code_context.languages.reader.scopes import Draft, Lazy
+from code_context.languages.reader.scopes import Draft, Lazy, UseKey
 
 
 def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f.Facts, f.Digest]:

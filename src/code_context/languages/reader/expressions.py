@@ -1,21 +1,21 @@
 """Reads expressions into the file's table, and notes each use of a name on the way."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from code_context.languages import facts as f
 from code_context.languages.language import Language
-from code_context.languages.reader.scopes import Binding, Draft, Lazy, Scope, Scopes, reaching
+from code_context.languages.reader.scopes import Binding, Draft, Lazy, Scope, Scopes, UseKey, reaching
 
 _MAX_DEPTH = 60  # Keeps the recursion within Python's limit.
 _MAX_ALTERNATIVES = 8
 _TYPES = frozenset({"class", "interface", "enum", "extension", "module"})
-UseKey = tuple[f.UseKind, int, int, str]
 
 
-class Arguments(NamedTuple):
+class Arguments(Struct):
     positional: Sequence[Lazy] = ()
     keywords: str = ""  # Joined by commas.
     open: bool = False  # Some are spread, so their count is unknown.
@@ -47,7 +47,9 @@ class Expressions:
         self._forms = forms
         self._read: dict[int, int] = {}
         self._calls: dict[int, tuple[int, Arguments]] = {}
+        self._scope_at = self.scopes.at
         self._depth = 0
+        self._forcing = 0  # How many variables are being read; until done, each reads as unknown.
         self._mention: tuple[int, Node, str] | None = None  # The name that was read last.
 
     def make(self, operation: int, text: str = "", number: int = 0, parts: tuple[int, ...] = ()) -> int:
@@ -81,59 +83,84 @@ class Expressions:
 
     def name(self, node: Node, variables: bool = True) -> int:
         """A bare name, as a use. Without `variables`, it is a name that no local variable can hide."""
-        name, position = str(node.text or b"", "utf-8", "replace"), node.start_byte
-        expression, is_use = self._look_up(name, position, variables)
-        if is_use:
-            self.uses[position] = (("references", expression, 0, name), node.start_point[0])
+        spelling, position = node.text, node.start_byte
+        scope = self._scope_at(position).holder
+        known = scope.known.get(spelling) if variables else None
+        if known is not None and position >= known[0]:
+            _, name, expression, key = known
+        else:
+            name = str(spelling or b"", "utf-8", "replace")
+            found, settled = self._find(name, position, variables)
+            expression = found if isinstance(found, int) else self._value_of(found)
+            key = ("references", expression, 0, name) if isinstance(found, int) or found[0].named else None
+            if settled and variables and not self._forcing:
+                scope.known[spelling] = (position, name, expression, key)
+        if key is not None:
+            self.uses[position] = (key, node.start_point[0])
         self._mention = (expression, node, name)
         return expression
 
+    def refer(self, node: Node) -> None:
+        """Note a bare name's use, if it is one, without reading what a local variable holds."""
+        position = node.start_byte
+        if position not in self.uses and self.is_free(node):
+            self.read(node)
+
     def look_up(self, name: str, position: int) -> int:
-        return self._look_up(name, position)[0]
+        found = self._find(name, position)[0]
+        return found if isinstance(found, int) else self._value_of(found)
 
     def is_free(self, node: Node) -> bool:
-        """Whether a name is no local one."""
-        return self._look_up(text(node), node.start_byte)[1]
+        """Whether a name is no local variable."""
+        found = self._find(str(node.text or b"", "utf-8", "replace"), node.start_byte)[0]
+        return isinstance(found, int) or found[0].named
 
-    def _look_up(self, name: str, position: int, variables: bool = True) -> tuple[int, bool]:
-        start = self.scopes.at(position)
+    def _find(self, name: str, position: int, variables: bool = True) -> tuple[int | list[Binding], bool]:
+        """A name's expression or its local bindings, and whether they hold for the rest of the scope."""
+        start = self._scope_at(position)
         scope: Scope | None = start.holder
-        container = -1
+        container, settled = -1, True
         while scope is not None:
-            bindings = scope.locals.get(name)
-            found = bindings and reaching(bindings, position, scope.function is not start.function)
-            if found and (variables or found[0].named):
-                return self._value_of(found), found[0].named
+            if name in scope.locals:
+                bindings = scope.locals[name]
+                found = reaching(bindings, position, scope.function is not start.function)
+                if found and (variables or found[0].named):
+                    return found, settled and len(bindings) == 1 and not found[0].narrows
+                settled = False
             draft = scope.definition
             if container < 0 and draft is not None and (scope.members is not None or draft.owner is not None):
                 if self.language.implicit_members or draft.kind in ("namespace", "module"):
                     container = draft.index if position >= _header_end(draft) else -1
+                    settled = settled and container >= 0
                 elif self.language.class_body_scope and scope is start.holder and name in (scope.members or ()):
-                    member = (scope.members or {})[name][0]
+                    member, settled = (scope.members or {})[name][0], False
                     if member.node.end_byte <= position:
-                        return self.definition(member), True
+                        return self.definition(member), False
             scope = scope.parent.holder if scope.parent else None
-        return self.make(f.NAME, name, container), True
+        return self.make(f.NAME, name, container), settled
 
     def _value_of(self, bindings: list[Binding]) -> int:
+        values = []
         for binding in bindings:
             if not isinstance(binding.value, int) and self._depth <= _MAX_DEPTH:
                 lazy, binding.value = binding.value, f.UNKNOWN
                 in_type, self.in_type = self.in_type, False
                 self._depth += 1
+                self._forcing += 1
                 binding.value = self.force(lazy)
                 self._depth -= 1
+                self._forcing -= 1
                 self.in_type = in_type
-        values = [binding.value if isinstance(binding.value, int) else f.UNKNOWN for binding in bindings]
+            values.append(binding.value if isinstance(binding.value, int) else f.UNKNOWN)
         return values[0] if len(values) == 1 else self.either(values)
 
     def member(self, receiver: int, node: Node | None) -> int:
         """`receiver.name`, as a use."""
         if node is None:
             return f.UNKNOWN
-        name = str(node.text or b"", "utf-8", "replace")
-        expression = self.attribute(receiver, name)
-        if expression > f.NOTHING:
+        name, expression = str(node.text or b"", "utf-8", "replace"), receiver
+        if receiver > f.NOTHING:
+            expression = self.table.setdefault((f.MEMBER, name, 0, (receiver,)), len(self.table))
             self.uses[node.start_byte] = (("references", expression, 0, name), node.start_point[0])
         self._mention = (expression, node, name)
         return expression
@@ -152,21 +179,22 @@ class Expressions:
         self._mention = None
         if isinstance(target, Node):
             self._read.pop(target.id, None)
-        expression = self.force(target)
-        if self._mention is not None and self._mention[0] == expression != f.NOTHING:
-            self.use(kind, expression, self._mention[1], self._mention[2], arguments)
-        self._mention = None
+            expression = self.read(target)
+        else:
+            expression = self.force(target)
+        mention, self._mention = self._mention, None
+        if mention is not None and mention[0] == expression != f.NOTHING:
+            _, node, name = mention
+            self.uses[node.start_byte] = ((kind, expression, arguments, name), node.start_point[0])
         return expression
 
-    def note_call(self, node: Node, callee: Lazy, arguments: Arguments) -> None:
+    def note_call(self, node: Node, callee: Lazy, arguments: Arguments) -> tuple[int, Arguments]:
         if self.language.overloads:
             shape = self._arguments(arguments)
         else:
             shape = self.make(f.ARGUMENTS, arguments.keywords, int(arguments.open), (0,) * len(arguments.positional))
-        self._calls[node.id] = (self.use_as("calls", callee, shape), arguments)
-
-    def noted_call(self, node: Node) -> tuple[int, Arguments] | None:
-        return self._calls.get(node.id)
+        noted = self._calls[node.id] = (self.use_as("calls", callee, shape), arguments)
+        return noted
 
     def _arguments(self, arguments: Arguments) -> int:
         parts = tuple([self.force(argument) for argument in arguments.positional])

@@ -45,6 +45,8 @@ def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Fa
         reader.call(node)
     for node in _in_order(captures.get("use", [])):
         reader.read(node)
+    for node in _in_order(captures.get("name", [])):
+        reader.refer(node)
     for action in reader.later:
         action()
     for node in captures.get("branch", ()):

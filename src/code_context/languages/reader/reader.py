@@ -29,6 +29,7 @@ class Syntax:
     @call               `calls` gives the callee and the arguments
     @decorator          stands before a definition, outside its node; see `decorators_before`
     @use                `forms` reads it, for the names in it
+    @name               a bare name that may be a use; cheaper than @use
     @branch             adds one to the complexity
     @comment            may document the definition below it
 
@@ -58,9 +59,10 @@ class Reader(Expressions):
 
     def call(self, node: Node) -> tuple[int, Arguments]:
         """The callee and arguments of a call node."""
-        if self.noted_call(node) is None and (describe := self.syntax.calls.get(node.type)):
-            self.note_call(node, *describe(self, node))
-        return self.noted_call(node) or (f.UNKNOWN, Arguments())
+        noted = self._calls.get(node.id)
+        if noted is None and (describe := self.syntax.calls.get(node.type)):
+            return self.note_call(node, *describe(self, node))
+        return noted or (f.UNKNOWN, Arguments())
 
     def decorators_before(self, node: Node) -> list[Node]:
         return self.decorated.get(node.id, [])

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from msgspec import Struct
 from tree_sitter import Node
 
-from code_context.languages.facts import Parameter
+from code_context.languages.facts import Parameter, UseKind
 
 # An expression that is read only if something needs it, and only once every name of the file is declared.
 Lazy = Node | Callable[[], int] | int | None
+UseKey = tuple[UseKind, int, int, str]  # With the expression, its arguments, and the name as written.
 
 
 class Binding(Struct, eq=False):
@@ -54,7 +55,18 @@ class Draft(Struct, eq=False):
 
 
 class Scope:
-    __slots__ = ("definition", "end", "function", "holder", "locals", "members", "parent", "start", "wildcards")
+    __slots__ = (
+        "definition",
+        "end",
+        "function",
+        "holder",
+        "known",
+        "locals",
+        "members",
+        "parent",
+        "start",
+        "wildcards",
+    )
 
     def __init__(self, start: int, end: int, parent: "Scope | None") -> None:
         self.start, self.end, self.parent = start, end, parent
@@ -62,6 +74,8 @@ class Scope:
         self.definition: Draft | None = parent.definition if parent else None  # The innermost.
         self.function: Draft | None = parent.function if parent else None
         self.locals: dict[str, list[Binding]] = {}
+        # What a name was found to be from some byte on: that byte, the name, its expression, and the use that it is.
+        self.known: dict[bytes | None, tuple[int, str, int, UseKey | None]] = {}
         self.members: dict[str, list[Draft]] | None = None  # For the file and for containers.
         self.wildcards: tuple[Lazy, ...] = ()
 

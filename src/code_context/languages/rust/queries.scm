@@ -20,8 +20,8 @@
 [(call_expression) (struct_expression) (macro_invocation)] @call
 
 [(field_expression) (scoped_identifier) (scoped_type_identifier) (generic_type)] @use
-(arguments (identifier) @use)
-(binary_expression (identifier) @use)
+(arguments (identifier) @name)
+(binary_expression (identifier) @name)
 
 [(if_expression) (while_expression) (for_expression) (loop_expression) (match_arm) "&&"] @branch
 (binary_expression "||" @branch)

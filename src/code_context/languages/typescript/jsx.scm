@@ -1,2 +1,2 @@
 [(jsx_opening_element) (jsx_self_closing_element)] @call
-(jsx_expression (identifier) @use)
+(jsx_expression (identifier) @name)

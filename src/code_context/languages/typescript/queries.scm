@@ -34,16 +34,16 @@
 (decorator [(identifier) (member_expression)] @call)
 
 [(member_expression) (type_annotation) (type_arguments) (as_expression) (shorthand_property_identifier)] @use
-(arguments (identifier) @use)
-(array (identifier) @use)
-(pair value: (identifier) @use)
-(variable_declarator value: (identifier) @use)
-(subscript_expression (identifier) @use)
-(binary_expression (identifier) @use)
-(ternary_expression (identifier) @use)
-(spread_element (identifier) @use)
-(template_substitution (identifier) @use)
-(return_statement (identifier) @use)
+(arguments (identifier) @name)
+(array (identifier) @name)
+(pair value: (identifier) @name)
+(variable_declarator value: (identifier) @name)
+(subscript_expression (identifier) @name)
+(binary_expression (identifier) @name)
+(ternary_expression (identifier) @name)
+(spread_element (identifier) @name)
+(template_substitution (identifier) @name)
+(return_statement (identifier) @name)
 
 [
   (if_statement) (for_statement) (for_in_statement) (while_statement) (do_statement) (switch_case) (catch_clause)
