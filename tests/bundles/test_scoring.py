@@ -42,6 +42,11 @@ def test_true_lines_that_say_nothing_do_not_pass(index):
     assert score(page, index).total < 1.5
 
 
+def test_a_line_somewhere_in_a_function_holds_but_does_not_cover_it(index):
+    result = score("`with_tax` (`billing/prices.py:15`)", index)
+    assert (result.citations.verified, result.scores.depth) == (1, 0)
+
+
 def test_repeats_earn_nothing(index):
     once = "## Summary\n\n`with_tax` (`billing/prices.py:13`) adds tax.\n\n"
     everywhere = "".join(once.replace("Summary", title) for title in SECTIONS)

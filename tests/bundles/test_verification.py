@@ -128,6 +128,7 @@ def test_a_true_diagram_earns(index, diagram):
         "flowchart LR\n subgraph S\n quote --> with_tax",
         'flowchart LR\n quote --> with_tax\n click quote "https://example.com"',
         "flowchart LR",
+        pytest.param("graph TD\n" + "quote&" * 3000 + "quote --> " + "with_tax&" * 3000 + "with_tax", id="huge"),
         "quote --> with_tax",
     ],
 )

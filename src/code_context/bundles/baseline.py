@@ -11,6 +11,7 @@ from code_context.index.areas.model import AreaMap
 from code_context.index.workspace import Workspace
 from code_context.output import DEFAULT_FOLDER, OutputFolder
 
+_MAX_PAGE_BYTES = 250_000  # More than the sanitiser ever lets through.
 Reader = Callable[[list[str]], Iterable[bytes | None]]
 
 
@@ -64,7 +65,7 @@ def _read(workspace: Workspace, read: Reader) -> Baseline:
             workspace.progress.note(f"The earlier {MANIFEST_FILE} is damaged or from another release: starting afresh.")
         return Baseline()
     found = zip(manifest.bundles, read([bundle_path(area) for area in manifest.bundles]), strict=True)
-    pages = {area: as_text(page) for area, page in found if page}
+    pages = {area: as_text(page) for area, page in found if page and len(page) <= _MAX_PAGE_BYTES}
     return Baseline(
         manifest, {area: page for area, page in pages.items() if digest(page) == manifest.bundles[area].digest}
     )

@@ -1,8 +1,8 @@
 """Reads the plain part of Mermaid's flowcharts and sequence diagrams, and checks each arrow against the graph."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise, product
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise, product
 
 from msgspec import Struct
 
@@ -52,12 +52,13 @@ def read_arrows(source: str) -> list[tuple[str, str]]:
     labels: dict[str, str] = {}
     if _FLOWCHART.fullmatch(header):
         plain = _unnested(statements, re.compile(r"subgraph\b.*"), _LOOKS)
-        arrows = [arrow for statement in plain for arrow in _flowchart_arrows(statement, labels)]
+        read = (_flowchart_arrows(statement, labels) for statement in plain)
     elif header == "sequenceDiagram":
         plain = _unnested(statements, _SEQUENCE_OPENS, _SEQUENCE_LOOKS)
-        arrows = [arrow for statement in plain for arrow in _sequence_arrows(statement, labels)]
+        read = (_sequence_arrows(statement, labels) for statement in plain)
     else:
         raise InvalidDiagram("only a flowchart or a sequenceDiagram can be checked")
+    arrows = list(islice(chain.from_iterable(read), _MAX_ARROWS + 1))
     if not 0 < len(arrows) <= _MAX_ARROWS:
         raise InvalidDiagram(f"it must have 1 to {_MAX_ARROWS} arrows")
     return list(dict.fromkeys((_name(labels.get(a, a)), _name(labels.get(b, b))) for a, b in arrows))
@@ -76,7 +77,7 @@ def _unnested(statements: list[str], opens: re.Pattern[str], looks: re.Pattern[s
         raise InvalidDiagram("a block has no `end`")
 
 
-def _flowchart_arrows(statement: str, labels: dict[str, str]) -> list[tuple[str, str]]:
+def _flowchart_arrows(statement: str, labels: dict[str, str]) -> Iterable[tuple[str, str]]:
     groups: list[list[str]] = [[]]
     position = 0
     while node := _NODE.match(statement, position):
@@ -84,7 +85,7 @@ def _flowchart_arrows(statement: str, labels: dict[str, str]) -> list[tuple[str,
         if label := next(filter(None, node.groups()[1:]), None):
             labels[node[1]] = label
         if node.end() == len(statement):
-            return [arrow for sources, targets in pairwise(groups) for arrow in product(sources, targets)]
+            return (arrow for sources, targets in pairwise(groups) for arrow in product(sources, targets))
         if statement[node.end()] == "&":
             position = node.end() + 1
         elif link := _LINK.match(statement, node.end()):
@@ -95,7 +96,7 @@ def _flowchart_arrows(statement: str, labels: dict[str, str]) -> list[tuple[str,
     raise InvalidDiagram(f'cannot read {statement[:80]!r}; write nodes as n1["label"] and arrows as -->')
 
 
-def _sequence_arrows(statement: str, labels: dict[str, str]) -> list[tuple[str, str]]:
+def _sequence_arrows(statement: str, labels: dict[str, str]) -> Iterable[tuple[str, str]]:
     if participant := _PARTICIPANT.fullmatch(statement):
         labels[participant[1]] = participant[2] or participant[1]
         return []

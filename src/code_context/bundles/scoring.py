@@ -20,6 +20,7 @@ _ENOUGH_FACTS = 15
 _ENOUGH_ARROWS = 5
 _ENOUGH_NEIGHBOURS = 4
 _WORDS_FOR_A_FACT = 40
+_SECTIONS_FOR_A_FACT = 3
 _UNNAMED_LINE = 0.2  # Of a fact: any file has lines to cite.
 _NO_AREA = Area("", "", ())
 _HEADINGS = dict(
@@ -110,8 +111,9 @@ def _specificity(statements: Sequence[Statement], facts: Sequence[CheckedCitatio
 
 
 def _missing_sections(sound: Iterable[Statement], names: Names) -> list[str]:
-    """A section counts once it says something new that cites a line, names a file or draws a real use."""
+    """A section counts once it says something new that cites a symbol, names a file or draws a real use."""
     filled, said = set(), set()
+    spent: Counter[object] = Counter()
     section, level = None, 0
     for statement in sound:
         block = statement.block
@@ -119,9 +121,12 @@ def _missing_sections(sound: Iterable[Statement], names: Names) -> list[str]:
             named = next((s for s, words in _HEADINGS.items() if re.search(rf"\b({words})", block.text.lower())), None)
             if named or block.level <= level:
                 section, level = named, block.level
-        elif statement.sentence not in said:
+        elif section and section not in filled and statement.sentence not in said:
             said.add(statement.sentence)
-            if _facts(statement) or statement.arrows or any("." in n and names.paths(n) for n in statement.names):
+            files = [(paths[0], "") for name in statement.names if "." in name and (paths := names.paths(name))]
+            anchors = [*map(_place, _facts(statement)), *files, *(arrow.use for arrow in statement.arrows)]
+            if anchor := next((anchor for anchor in anchors if spent[anchor] < _SECTIONS_FOR_A_FACT), None):
+                spent[anchor] += 1
                 filled.add(section)
     return [section for section in SECTIONS if section not in filled]
 

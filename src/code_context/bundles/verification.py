@@ -112,7 +112,7 @@ class _Reviewer:
         parts = parts_of(claimed)
         if f"/{citation.path}".endswith(f"/{claimed}") or holds_word(text, claimed):
             return True
-        if self._symbols_at(claimed, citation):
+        if self._symbols_at(claimed, citation, bodies=True):
             return True
         if not parts:
             words = WORD.findall(claimed)
@@ -120,8 +120,8 @@ class _Reviewer:
         # The graph cannot follow every use, but where it names another owner the claim is wrong.
         return holds_word(text, parts[-1]) and not self._symbols_at(parts[-1], citation)
 
-    def _symbols_at(self, name: str, citation: Citation) -> list[Symbol]:
-        """The symbols of that name which the lines declare or use, or in whose function body they lie."""
+    def _symbols_at(self, name: str, citation: Citation, *, bodies: bool = False) -> list[Symbol]:
+        """The symbols of that name which the lines declare or use, or with `bodies`, whose function they lie in."""
         parts = parts_of(name) or [name]
         spellings = (parts[-1], name.rpartition(".")[2])
         found = [
@@ -129,7 +129,7 @@ class _Reviewer:
             for symbol in self._graph.symbols(citation.path)
             if symbol.name in spellings
             and symbol.first_line <= citation.last
-            and citation.first <= (symbol.end_line if symbol.kind in CALLABLE_KINDS else symbol.line)
+            and citation.first <= (symbol.end_line if bodies and symbol.kind in CALLABLE_KINDS else symbol.line)
         ]
         for edge in self._graph.edges_from(citation.path):
             target = self._graph.symbol(edge.target) if citation.first <= edge.line <= citation.last else None
