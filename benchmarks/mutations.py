@@ -62,11 +62,15 @@ MUTATIONS: list[Callable[[list[str], Symbol], None]] = [rename, delete, add_para
 
 
 def targets(graph: Graph, callers: Callers) -> Iterator[list[Symbol]]:
-    """Each called function or method, with its overloads. A name that means two things in its file is left out."""
+    """Each called function or method, with its overloads.
+
+    Left out: a name that means two things in its file, and an override, whose callers fall back on what it overrides.
+    """
     for path, name in sorted(callers):
         named = [symbol for symbol in graph.symbols(path) if symbol.name == name]
-        callable_ = all(symbol.kind in ("function", "method") for symbol in named)
-        if callable_ and len({symbol.qualified for symbol in named}) == 1 and Path(path).suffix in NEW_PARAMETER:
+        overrides = {edge.source for edge in graph.edges_from(path) if edge.kind == "overrides"}
+        suitable = all(symbol.kind in ("function", "method") and symbol.id not in overrides for symbol in named)
+        if suitable and len({symbol.qualified for symbol in named}) == 1 and Path(path).suffix in NEW_PARAMETER:
             yield named
 
 

@@ -66,6 +66,24 @@ BREAKS = {
         {"lib.py": KEEP},
         [("app.py", 3, "`load` is removed")],
     ),
+    "module imported and not used": (
+        {**PAIR, "app.py": "import lib\n"},
+        {"lib.py": None},
+        [("app.py", 1, "`lib.py` is removed")],
+    ),
+    "submodule": (
+        {"pkg/__init__.py": "", "pkg/mod.py": LIB, "app.py": "from pkg import mod\nmod.load(1)\n"},
+        {"pkg/mod.py": None, "pkg/disk.py": LIB},
+        [("app.py", 2, "`pkg/mod.py` moved to `pkg/disk.py`")],
+    ),
+    "java class and its method on one line": (
+        {
+            "p/Lib.java": "package p;\npublic class Lib { public static void load() {} }\n",
+            "q/App.java": "package q;\nimport p.Lib;\nclass App { void run() { Lib.load(); } }\n",
+        },
+        {"p/Lib.java": None},
+        [("q/App.java", 3, "`Lib.load` is removed")],
+    ),
     "subclass": (
         {"lib.py": "class Base:\n    pass\n", "app.py": "import lib\nclass Mine(lib.Base):\n    pass\n"},
         {"lib.py": KEEP},

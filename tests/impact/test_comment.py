@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from code_context.bundles.model import Bundle, CitationCount, Dimensions, Score, Usage
-from code_context.impact.model import ApiChange, BrokenUse, ChangedFile, Expert, Skipped
+from code_context.impact.model import ApiChange, BrokenUse, ChangedFile, Expert, Skipped, SuggestedTest
 from code_context.report.comment import Links, render_comment
 from support.changes import APP, LIB, PAIR, impact_of, pinned
 
@@ -26,7 +26,7 @@ def html(comment):
 
 def test_the_comment_leads_with_what_breaks_and_links_each_place(impact):
     comment = render_comment(
-        impact,
+        replace(impact, tests=[SuggestedTest("test_lib.py", "")]),
         bundles=[Bundle(impact.communities[0].id, "Core", "", "model", SCORE)],
         summary="Renames the loader.",
         context="# Project\n\n[Core](bundles/BUNDLE.core.md) loads.",

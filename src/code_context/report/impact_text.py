@@ -31,15 +31,17 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
         return "\n".join(filter(None, title))
     added, deleted = sum(file.added for file in impact.files), sum(file.deleted for file in impact.files)
     title[0] += f": {count(len(impact.files), 'file')}, +{added:,} -{deleted:,}"
+    code = words.code_paths(impact)
+    symbols = sorted(impact.changed_symbols, key=lambda symbol: symbol.path not in code)
     direct = [each for each in impact.dependents if each.distance == 1 and not each.test]
     flows = [f"Flows affected: {series(impact.reach.flows, _BEST)}."] if impact.reach.flows else []
-    no_test = ["no test found"] if impact.changed_symbols and not impact.tests else []
+    no_test = ["no test found"] if code and not impact.tests else []
     ordered = impact.files if words.is_large(impact) else []
     sections = [
         "\n".join(filter(None, title)),
         section(words.broken_title(impact.broken), [(at(use), use.reason) for use in impact.broken], _RED, 5 * _ROWS),
         section("Areas", [(a.name, count(len(a.files), "file"), words.area_reach(a)) for a in impact.communities]),
-        section("Changed", [(s.change, s.qualified, at(s)) for s in impact.changed_symbols]),
+        section("Changed", [(s.change, s.qualified, at(s)) for s in symbols]),
         section("Public API", [(at(each), f"{each.name} {each.reason}") for each in impact.api], _YELLOW),
         section("Direct dependents", [(at(each), f"{each.qualified} uses {each.uses}") for each in direct]),
         section(

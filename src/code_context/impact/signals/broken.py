@@ -19,6 +19,8 @@ class _Break(NamedTuple):
     use: Edge | Unresolved
     reason: str
     cause: SymbolDiff | None
+    lost_file: str = ""  # The target's file, if that is gone.
+    whole_file: bool = False  # The use names the file itself.
 
 
 def broken_uses(change: Change) -> list[BrokenUse]:
@@ -33,17 +35,27 @@ def broken_uses(change: Change) -> list[BrokenUse]:
     causes = iter(change.locate_symbols([each.cause for each in sites if each.cause]))
     return [
         BrokenUse(at.path, at.line, at.commit, use.name, reason, use.kind, next(causes) if cause else None)
-        for (use, reason, cause), at in zip(sites, places, strict=True)
+        for (use, reason, cause, _, _), at in zip(sites, places, strict=True)
     ]
 
 
 def _sites(found: list[_Break]) -> list[_Break]:
-    """One for each name on a line, tests last. An import counts only if its file has no other use of the name."""
-    uses = [each for each in found if each.use.kind != "imports"]
-    used = {(each.use.path, key) for each in uses for key in (each.use.name, each.reason)}
-    unused = [each for each in found if used.isdisjoint((each.use.path, key) for key in (each.use.name, each.reason))]
-    sites = {(each.use.path, each.use.line, each.use.name): each for each in (*unused, *uses)}
+    """One for each use, tests last. An import counts only if its file has no other use of what it brings."""
+    uses = sorted((each for each in found if each.use.kind != "imports"), key=lambda each: each.use.kind == "calls")
+    used = {(each.use.path, key) for each in uses for key in (each.use.name, each.reason, each.lost_file)}
+    imports = [
+        each
+        for each in found
+        if each.use.kind == "imports" and (each.use.path, each.use.name) not in used
+        if (each.use.path, each.lost_file if each.whole_file else each.reason) not in used
+    ]
+    # `Lib.load()` is one use, though both of its names went with their file.
+    sites = {(b.use.path, b.use.line, b.lost_file or b.use.name): b for b in (*imports, *uses)}
     return [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
+
+
+def _stem(path: str) -> str:
+    return basename(path).split(".")[0]
 
 
 class _Judge:
@@ -72,7 +84,11 @@ class _Judge:
             earlier = by_site.get((old_line, use.name)) if old_line else by_name.get(use.name)
             if earlier and (use.line, earlier.target) in resolved:
                 continue  # The line has two uses of this name, and the one that resolved still does.
-            if (earlier if old_line else (use.name, use.state) not in failed) and (lost := self._lost(use, earlier)):
+            new_failure = (use.name, use.state) not in failed
+            lost = self._lost_module(use, old_path) if new_failure and not earlier else None
+            if not lost and (earlier if old_line else new_failure):
+                lost = self._lost(use, earlier)
+            if lost:
                 yield lost
         for edge in misfits:
             old_line = back.moved(edge.line) if back else edge.line
@@ -89,9 +105,20 @@ class _Judge:
         for target in targets:
             if target and (use.state == "absent" or self._imports_lost_file(use.path, target.path)):
                 unreadable = self._change.new_path(target.path) in self._head.skipped
-                return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id))
+                lost_file = "" if target.path in self._head.files else target.path
+                return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
         if use.state == "absent" and use.kind != "references" and not self._absent_before(use.name):
             return _Break(use, f"`{use.name}` is not defined", None)
+        return None
+
+    def _lost_module(self, use: Unresolved, old_path: str) -> _Break | None:
+        """A module is no symbol, so the base has no edge for its name: only the link between the two files."""
+        for used in self._base.links(old_path):
+            named = used not in self._head.files and use.name in (_stem(used), basename(dirname(used)))
+            if named and (use.state == "absent" or self._imports_lost_file(use.path, used)):
+                moved = self._change.new_path(used)
+                fate = "is removed" if moved == used else f"moved to `{moved}`"
+                return _Break(use, f"`{used}` {fate}", None, used, whole_file=True)
         return None
 
     def _absent_before(self, name: str) -> bool:
@@ -115,7 +142,7 @@ class _Judge:
         """An import that leads nowhere looks like a third party's. It is stale only if it named `lost` before."""
         if lost in self._head.files:
             return False
-        names = {basename(lost).split(".")[0], *dirname(lost).split("/")}
+        names = {_stem(lost), *dirname(lost).split("/")}
         fresh = set(self._head.packages(path)) - set(self._base.packages(self._change.old_path(path)))
         for package in fresh:
             words = set(re.findall(r"[\w-]+", package))
@@ -131,11 +158,10 @@ class _Judge:
     def _newly_provided(self) -> set[str]:
         """A deleted module lives on if the change declares it as a dependency, or ignores it as a build's output."""
         names = {each.name.replace("-", "_") for each in dependency_changes(self._change) if each.old is None}
-        ignores = [file for path, file in self._change.files.items() if basename(path) == ".gitignore"]
-        for file in ignores:
-            lines = (self._head.text(file.path) or "").split("\n")
-            entries = (basename(line.strip().rstrip("/")) for n, line in enumerate(lines, 1) if n in file.added_lines())
-            names.update(entry.split(".")[0] for entry in entries)
+        ignores = [path for path in self._change.files if basename(path) == ".gitignore"]
+        for path, text in self._head.texts(ignores).items():
+            lines, file = text.split("\n"), self._change.files[path]
+            names.update(_stem(lines[number - 1].strip().rstrip("/")) for number in file.added_lines())
         return names
 
     @cached_property
