@@ -69,7 +69,7 @@ def test_a_prefixed_setting_wins_over_a_bare_one():
     ("variables", "message"),
     [
         ({"WEBHOOK_SECRET": " "}, "Set CODE_CONTEXT_WEBHOOK_SECRET"),
-        ({"APP_PRIVATE_KEY": "-----BEGIN hunter2"}, "private key is neither"),
+        ({"APP_PRIVATE_KEY": "-----BEGIN hunter2"}, "private key is not an RSA key"),
     ],
 )
 def test_it_refuses_to_start(repo, variables, message):

@@ -74,6 +74,7 @@ def test_a_failed_publisher_is_tried_again_from_a_sparse_payload(org):
     pull = shop.open_pull("v0")
     ends = {end: {"sha": pull[end]["sha"]} for end in ("head", "base")}
     repository = {"full_name": shop.name, "clone_url": str(shop.path)}
+    org.github.fail("GET", "/pulls/1$", 404)
     org.github.fail("POST", "/comments$", 422)
     payload = {"installation": {"id": 1}, "repository": repository, "pull_request": {"number": 1, **ends}}
     assert server.run("pull_request", payload)["status"] == "partial"

@@ -34,7 +34,6 @@ def follow_order(message: bytes) -> None:
     except CodeContextError as error:
         report.error = str(error)
         report.clone_sound = not isinstance(error, RemoteError | GitError)
-        # A 404 passes too: the API can lag behind its webhooks.
         report.transient = isinstance(error, RemoteError | GitError | GitHubError)
         if _hit_file_limit(Path(order.git_dir)):
             report.error = "The repository is too large. The App's operator can raise CODE_CONTEXT_CLONES_MEGABYTES."
@@ -57,7 +56,7 @@ def _hit_file_limit(git_dir: Path) -> bool:
 
 def _run(order: Order, report: Report) -> None:
     host = _host(order)
-    target = resolve(_as_of_now(order.task.job), host)
+    target = _resolve_now(order.task.job, host)
     if isinstance(target, Ignored) or (not order.task.asked and _revision(target) == order.done):
         host.workspace.progress.note(target.reason if isinstance(target, Ignored) else "This commit is already done.")
         report.status = "skipped"
@@ -88,11 +87,17 @@ def _publish(order: Order, report: Report, target: Target, host: Host) -> None:
         Path(order.scratch, RESULT).write_bytes(archive.pack(output_files(outcome.analysis)))
 
 
-def _as_of_now(job: Job) -> Job:
+def _resolve_now(job: Job, host: Host) -> Target | Ignored:
     """Deliveries arrive late and out of order, so the commit that one names may be an old one."""
-    if isinstance(job, PullRequestJob):
-        return structs.replace(job, pull=None)
-    return structs.replace(job, ref="", head=None) if isinstance(job, RefreshJob) else job
+    if isinstance(job, RefreshJob):
+        return resolve(structs.replace(job, ref="", head=None), host)
+    if isinstance(job, PullRequestJob) and job.pull:
+        try:
+            return resolve(structs.replace(job, pull=None), host)
+        except GitHubError as error:
+            if error.status != 404:  # 404: the pull request is so new that only its delivery knows it.
+                raise
+    return resolve(job, host)
 
 
 def _revision(target: Target) -> str:

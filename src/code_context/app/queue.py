@@ -26,6 +26,8 @@ class Abandoned(BaseException):
 
 class Queue:
     def __init__(self, engine: sa.Engine, worker: str) -> None:
+        # SQLite's waiting writers sleep and try again, in no order, so the unluckiest would wait for seconds.
+        self.parallel_puts = 1 if engine.name == "sqlite" else 4
         serializer = DBOSPortableJSONSerializer()  # The default is pickle.
         DBOS(
             config={

@@ -6,9 +6,7 @@ import socket
 import sys
 from pathlib import Path
 
-import jwt
 import uvicorn
-from msgspec import structs
 
 from code_context.app.clones import Clones
 from code_context.app.confinement import hide_own_memory
@@ -22,6 +20,7 @@ from code_context.app.upkeep import Upkeep
 from code_context.app.webhook import routes
 from code_context.app.worker import Worker
 from code_context.errors import CodeContextError, UsageError
+from code_context.github.identity import read_key
 from code_context.settings import load
 from code_context.settings.index import IndexSettings
 from code_context.settings.model import ModelSettings
@@ -33,7 +32,7 @@ _MAX_CONNECTIONS = 1_000
 
 def run_server(settings: ServerSettings, host: str, port: int) -> None:
     operator = Operator(load(IndexSettings), load(ModelSettings), load(PublishSettings))
-    settings = structs.replace(settings, app_private_key=_private_key(settings.app_private_key))
+    key = read_key(_pem(settings.app_private_key))
     listener = _listen(host, port)
     clones = Clones(_data_dir(settings) / "clones", settings.clones_megabytes * 1_000_000)
     hide_own_memory()
@@ -42,7 +41,7 @@ def run_server(settings: ServerSettings, host: str, port: int) -> None:
     store = Store(engine)
     lease = Lease(store, settings.lease_seconds)
     queue = Queue(engine, lease.worker)
-    worker = Worker(settings, operator, store, queue, clones, lease)
+    worker = Worker(settings, key, operator, store, queue, clones, lease)
     upkeep = Upkeep(store, queue, clones, lease, worker)
     web = uvicorn.Config(
         routes(settings.webhook_secret, queue, lambda: lease.held),
@@ -68,15 +67,11 @@ def run_server(settings: ServerSettings, host: str, port: int) -> None:
         lease.release()  # The jobs that were cut short need not wait for the lease to run out.
 
 
-def _private_key(given: str) -> str:
-    # No message quotes the value: it may be a key that is merely damaged.
-    remedy = "Set CODE_CONTEXT_APP_PRIVATE_KEY to the whole text of the .pem file from GitHub, or to its path."
+def _pem(given: str) -> str:
     try:
-        key = Path(given).read_text("utf-8-sig") if os.path.isfile(given) else given.replace("\\n", "\n")
-        jwt.encode({}, key, "RS256")
-    except (OSError, jwt.PyJWTError, ValueError, TypeError, AttributeError):
-        raise UsageError("The App's private key is neither an RSA key nor a readable file with one", remedy) from None
-    return key
+        return Path(given).read_text("utf-8-sig", "replace") if os.path.isfile(given) else given
+    except OSError as error:
+        raise UsageError(f"Cannot read the key in {given}: {error.strerror}", "Let this user read it.") from None
 
 
 def _listen(host: str, port: int) -> socket.socket:

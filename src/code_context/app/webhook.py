@@ -31,6 +31,8 @@ class _Refusal(Exception):
 
 
 def routes(secret: str, queue: Queue, healthy: Callable[[], bool]) -> Starlette:
+    turns = anyio.CapacityLimiter(queue.parallel_puts)
+
     async def webhook(request: Request) -> JSONResponse:
         event, delivery = request.headers.get("x-github-event", ""), request.headers.get("x-github-delivery", "")
         log = Log(delivery=delivery[:100], github_event=event[:100])
@@ -38,7 +40,7 @@ def routes(secret: str, queue: Queue, healthy: Callable[[], bool]) -> Starlette:
             body = await _signed_body(request, secret)
             if not event or not re.fullmatch(r"[!-.0-~]{1,100}", delivery):
                 raise _Refusal(400, "X-GitHub-Event or X-GitHub-Delivery is missing or malformed.")
-            outcome = await anyio.to_thread.run_sync(_store, queue, event, delivery, body, log)
+            outcome = await anyio.to_thread.run_sync(_store, queue, event, delivery, body, log, limiter=turns)
         except _Refusal as refusal:
             log.warning("refused", status=refusal.status, reason=refusal.reason)
             return JSONResponse({"error": refusal.reason}, refusal.status, {"Connection": "close"})

@@ -6,8 +6,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 import msgspec
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from msgspec import structs
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -35,18 +37,17 @@ _MODEL_SHARE_OF_TIME = 0.8  # A slow model must end as `partial`, with time left
 _NO_TOKENS = "No model ran: this installation's token budget for today is spent, or held by other jobs."
 
 
+@dataclass
 class Worker:
-    def __init__(
-        self, server: ServerSettings, operator: Operator, store: Store, queue: Queue, clones: Clones, lease: Lease
-    ) -> None:
-        self._server = server
-        self._operator = operator
-        self._store = store
-        self._queue = queue
-        self._clones = clones
-        self._lease = lease
-        self._stopping = False
-        self._running: dict[threading.Event, Tenant] = {}  # Each job's signal to give up.
+    server: ServerSettings
+    key: RSAPrivateKey
+    operator: Operator
+    store: Store
+    queue: Queue
+    clones: Clones
+    lease: Lease
+    _stopping: bool = False
+    _running: dict[threading.Event, Tenant] = field(default_factory=dict)  # By each job's signal to give up.
 
     def perform(self, work: Work) -> None:
         if self._stopping:
@@ -60,8 +61,8 @@ class Worker:
             work.log.exception("crashed")
             report = Report(transient=True)
         if report.transient and not self._is_last(work):
-            delay = self._server.retry_seconds[work.attempt]
-            self._insist(lambda: self._queue.put(structs.replace(work, attempt=work.attempt + 1), delay))
+            delay = self.server.retry_seconds[work.attempt]
+            self._insist(lambda: self.queue.put(structs.replace(work, attempt=work.attempt + 1), delay))
             work.log.info("will retry", in_seconds=delay)
 
     def running(self) -> dict[threading.Event, Tenant]:
@@ -83,36 +84,36 @@ class Worker:
         raise Abandoned
 
     def _is_last(self, task: Task) -> bool:
-        return task.attempt >= len(self._server.retry_seconds)
+        return task.attempt >= len(self.server.retry_seconds)
 
     def _remove(self, removal: Removal) -> None:
         """Each worker then finds the tenants gone, stops their jobs and deletes its own clones."""
         # The queue comes second: a job that is abandoned and still stored would block its repository.
         if removal.repositories is None:
-            self._store.forget_installation(removal.installation)
-            self._queue.forget(removal.installation)
+            self.store.forget_installation(removal.installation)
+            self.queue.forget(removal.installation)
         for repository in removal.repositories or ():
-            self._store.forget_repository(Tenant(removal.installation, repository))
-            self._queue.forget(Tenant(removal.installation, repository))
-        self._store.scrub()
+            self.store.forget_repository(Tenant(removal.installation, repository))
+            self.queue.forget(Tenant(removal.installation, repository))
+        self.store.scrub()
         Log(delivery=removal.delivery).info("removed", installation=removal.installation, only=removal.repositories)
 
     def _attempt(self, task: Task) -> Report:
         started = time.monotonic()
-        task.log.info("started", worker=self._lease.worker, collapsed=self._queue.collapse(task))
+        task.log.info("started", worker=self.lease.worker, collapsed=self.queue.collapse(task))
         # Before the token: an uninstall from here on finds the tenant, and after an earlier one GitHub gives no token.
-        self._store.admit(task.tenant)
+        self.store.admit(task.tenant)
         try:
             github = self._sign_in(task)
         except GitHubError as error:
             # It takes two refusals, because a new installation needs a moment to reach all of GitHub.
             if isinstance(error, NotInstalled) and (task.attempt or self._is_last(task)):
                 task.log.warning("dropped", reason="The App is not installed there, or lacks a permission.")
-                self._queue.put(Removal(task.delivery, task.tenant.installation, (task.tenant.repository,)), 1)
+                self.queue.put(Removal(task.delivery, task.tenant.installation, (task.tenant.repository,)), 1)
                 return Report()
             task.log.warning("failed", reason=str(error))
             return Report(transient=True)
-        with self._clones.use(task.tenant) as clone:
+        with self.clones.use(task.tenant) as clone:
             report = self._analyse(task, github, clone)
         figures = {"head": report.head, "tokens": report.tokens, "seconds": round(time.monotonic() - started, 2)}
         if not report.error:
@@ -124,14 +125,14 @@ class Worker:
         return report
 
     def _sign_in(self, task: Task) -> GitHub:
-        server, refreshes = self._server, isinstance(task.job, RefreshJob)
-        contents = "write" if refreshes and self._operator.publishing.commits else "read"
+        server, refreshes = self.server, isinstance(task.job, RefreshJob)
+        contents = "write" if refreshes and self.operator.publishing.commits else "read"
         permissions = {"contents": contents, "pull_requests": "write", "checks": "write"}
-        app = (server.github_api_url, server.app_id, server.app_private_key)
+        app = (server.github_api_url, server.app_id, self.key)
         return as_installation(*app, task.job.repo.full_name, task.tenant.installation, permissions)
 
     def _analyse(self, task: Task, github: GitHub, clone: Clone) -> Report:
-        tenant, store = task.tenant, self._store
+        tenant, store = task.tenant, self.store
         if baseline := store.archive(tenant, task.subject) or store.archive(tenant, DEFAULT_BRANCH):
             (clone.scratch / BASELINE).write_bytes(baseline)
         done = store.revision(tenant, task.subject)
@@ -161,20 +162,20 @@ class Worker:
         return report
 
     def _budgeted(self, task: Task) -> tuple[Operator, Grant | None]:
-        model = self._operator.model
+        model = self.operator.model
         if not model.enabled:
-            return self._operator, None
+            return self.operator, None
         limits = model.limits(task.full)
-        grant = self._store.reserve(task.tenant.installation, limits.token_budget, self._server.daily_token_budget)
+        grant = self.store.reserve(task.tenant.installation, limits.token_budget, self.server.daily_token_budget)
         if grant.tokens:
-            seconds = min(limits.max_duration, self._server.job_seconds * _MODEL_SHARE_OF_TIME)
+            seconds = min(limits.max_duration, self.server.job_seconds * _MODEL_SHARE_OF_TIME)
             model = structs.replace(model, token_budget=grant.tokens, max_duration=seconds)
         else:
             model = structs.replace(model, provider="none")
-        return structs.replace(self._operator, model=model), grant
+        return structs.replace(self.operator, model=model), grant
 
     def _supervise(self, order: Order, clone: Clone) -> Report:
-        server, removed = self._server, threading.Event()
+        server, removed = self.server, threading.Event()
         bounds = Bounds(
             seconds=server.job_seconds,
             memory_bytes=server.job_megabytes * 1_000_000,
@@ -188,7 +189,7 @@ class Worker:
         self._running[removed] = order.task.tenant
         try:
             message = msgspec.json.encode(order)
-            status, last_words = run_confined(_CHILD, message, bounds, lambda: self._lease.held and not abandoned())
+            status, last_words = run_confined(_CHILD, message, bounds, lambda: self.lease.held and not abandoned())
             if last_words:
                 order.task.log.warning("stderr", text=last_words)
             error = status and f"The analysis ended with status {status}. It may need more memory than it is allowed."
@@ -216,7 +217,7 @@ class Worker:
         )
         if head := report.head or named:
             check = CheckRun(
-                name=self._operator.publishing.name,
+                name=self.operator.publishing.name,
                 head=head,
                 title="Not analysed",
                 summary=markdown.text(report.error),
