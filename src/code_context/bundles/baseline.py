@@ -31,17 +31,19 @@ def find_baseline(workspace: Workspace, output: OutputFolder, commit: str, *, is
     manifest = output.read(MANIFEST_FILE)
     # A change can commit a folder that vouches for its own code. One that this clone wrote is no such thing.
     if manifest and (not (is_change and folder and tracks(workspace.repo, folder)) or _is_ours(workspace, manifest)):
-        return read_baseline(workspace, output, output.path)
-    return read_baseline(workspace, output, commit)
+        return _read(workspace, lambda names: map(output.read, names))
+    return _read_commit(workspace, commit, folder or DEFAULT_FOLDER)
 
 
-def read_baseline(workspace: Workspace, output: OutputFolder, source: Path | str) -> Baseline:
-    """From a folder or a commit. A damaged one costs a note, and the work that it would have saved."""
+def read_baseline(workspace: Workspace, source: Path | str) -> Baseline:
+    """From a folder, or from the default folder of a commit."""
     if isinstance(source, Path):
-        folder = output if source == output.path else OutputFolder(source)
-        return _read(workspace, lambda names: map(folder.read, names))
-    prefix = f"{workspace.repo.commit(source)}:{_tracked_name(workspace, output) or DEFAULT_FOLDER}"
-    return _read(workspace, lambda names: workspace.repo.blobs(f"{prefix}/{name}" for name in names))
+        return _read(workspace, lambda names: map(OutputFolder(source).read, names))
+    return _read_commit(workspace, workspace.repo.commit(source), DEFAULT_FOLDER)
+
+
+def _read_commit(workspace: Workspace, commit: str, folder: str) -> Baseline:
+    return _read(workspace, lambda names: workspace.repo.blobs(f"{commit}:{folder}/{name}" for name in names))
 
 
 def remember_as_ours(workspace: Workspace, manifest: str) -> None:
@@ -58,6 +60,7 @@ def _tracked_name(workspace: Workspace, output: OutputFolder) -> str | None:
 
 
 def _read(workspace: Workspace, read: Reader) -> Baseline:
+    """A damaged baseline costs a note, and the work that it would have saved."""
     (raw,) = read([MANIFEST_FILE])
     manifest = parse_manifest(raw) if raw is not None else None
     if manifest is None:

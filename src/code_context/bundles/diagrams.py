@@ -114,16 +114,27 @@ def _name(label: str) -> str:
 class ArrowChecker:
     """An arrow holds if what its first label names uses what its second names."""
 
-    def __init__(self, index: Index, names: Names) -> None:
+    def __init__(self, index: Index, names: Names, cited: Iterable[str]) -> None:
         self._graph = index.graph
         self._names = names
+        self._nearby = [edge for path in cited for edge in index.graph.edges_from(path)]
         self._nodes: dict[str, Node] = {}
 
     def check(self, source: str, target: str) -> CheckedArrow:
-        users, used = self._node(source), self._node(target)
-        use = next(self._uses(users, used, source == target), None) or next(self._dispatches(users, used), None)
+        use = self._nearby_use(source, target) or self._any_use(source, target)
         paths = tuple(end if end in self._graph.files else path_of(end) for end in use or ())
         return CheckedArrow(source, target, use, paths)
+
+    def _nearby_use(self, source: str, target: str) -> tuple[str, str] | None:
+        """Most arrows are uses in the cited files, and finding them there saves a search of every file."""
+        user, used = f"#{source}", f"#{target}"
+        return next(
+            ((e.source, e.target) for e in self._nearby if e.target.endswith(used) and e.source.endswith(user)), None
+        )
+
+    def _any_use(self, source: str, target: str) -> tuple[str, str] | None:
+        users, used = self._node(source), self._node(target)
+        return next(chain(self._uses(users, used, source == target), self._dispatches(users, used)), None)
 
     def _node(self, name: str) -> Node:
         if name not in self._nodes:

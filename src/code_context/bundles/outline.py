@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from code_context.bundles.uses import AreaUses
+from code_context.bundles.uses import AreaUses, is_product
 from code_context.index.areas.model import Area, folders_above
 from code_context.index.graph import Graph
 from code_context.index.index import Index
@@ -84,7 +84,7 @@ def _main_symbol(graph: Graph, path: str) -> Symbol | None:
     for symbol in graph.symbols(path):
         logic[symbol.qualified.partition(".")[0]] += symbol.complexity
     links = graph.users(path)
-    sample = sorted(links, key=lambda user: (is_test(user), -links[user].calls - links[user].references, user))
+    sample = sorted(links, key=lambda user: (not is_product(user), -links[user].calls - links[user].references, user))
     prefix = f"{path}#"
     named = Counter(
         outer

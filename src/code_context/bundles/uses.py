@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -23,22 +23,25 @@ class UsedSymbol(Struct, frozen=True):
     uses: tuple[Edge, ...]  # From other files that are not tests: one for each, a call where there is one.
 
 
+@lru_cache(maxsize=200_000)
+def is_product(path: str) -> bool:
+    """Neither a test nor an example. It is asked of every link, so of the same path many times."""
+    return not is_test(path) and not is_aside(path)
+
+
 class AreaUses:
     def __init__(self, index: Index, area: Area) -> None:
         self._graph = index.graph
         self.area = area
         self.members = frozenset(area.files)
         code = [path for path in area.files if self._graph.files[path].language] or list(area.files)
-        self.tests = [path for path in code if is_test(path)]
-        self.sources = [path for path in code if not is_test(path)] or code
+        self.tests = [path for path in code if not is_product(path) and is_test(path)]
+        self.sources = sorted(set(code).difference(self.tests)) or code
         self._own = frozenset(self.sources)
-        self._counts: dict[str, bool] = {}
 
     def counts(self, path: str) -> bool:
         """Tests and examples do not count as users, unless they are what the area is made of."""
-        if path not in self._counts:
-            self._counts[path] = path in self._own or not (is_test(path) or is_aside(path))
-        return self._counts[path]
+        return path in self._own or is_product(path)
 
     def users(self, path: str) -> list[str]:
         return [user for user in self._graph.users(path) if self.counts(user)]
@@ -66,7 +69,7 @@ class AreaUses:
         weights: Counter[str] = Counter()
         for path in self.sources:
             for user, link in self._graph.users(path).items():
-                if is_test(user):
+                if not is_product(user) and is_test(user):
                     weights[user] += 1 + link.calls + link.references + link.inherits
         return Counter(dict(sorted(weights.items())))
 

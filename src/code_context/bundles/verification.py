@@ -42,22 +42,23 @@ class Statement(Struct):
 
 
 def review(markdown: str, index: Index) -> list[Statement]:
-    return _Reviewer(index).review(document.parse(markdown, index.graph.files))
+    blocks = document.parse(markdown, index.graph.files)
+    texts = index.graph.texts(citation.path for block in blocks for citation in _citations(block))
+    return _Reviewer(index, texts).review(blocks)
 
 
 class _Reviewer:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, texts: dict[str, str]) -> None:
         self._graph = index.graph
         self._names = Names(index)
-        self._arrows = ArrowChecker(index, self._names)
-        self._lines: dict[str, list[str]] = {}
+        self._arrows = ArrowChecker(index, self._names, texts)
+        self._texts = texts
+        self._lines = {path: text.removesuffix("\n").split("\n") if text else [] for path, text in texts.items()}
 
     def review(self, blocks: list[Block]) -> list[Statement]:
-        texts = self._graph.texts(citation.path for block in blocks for citation in _citations(block))
-        self._lines = {path: text.removesuffix("\n").split("\n") if text else [] for path, text in texts.items()}
         statements = [statement for block in blocks for statement in self._statements(block)]
         unproven = [s for s in statements if not s.failures]
-        invented = self._names.invented((name for s in unproven for name in s.names), texts.values())
+        invented = self._names.invented((name for s in unproven for name in s.names), self._texts.values())
         for statement in unproven:
             absent = (name for name in statement.names if name in invented)
             statement.failures += [Failure(name, "the repository has no such name") for name in absent]
@@ -137,7 +138,7 @@ class _Reviewer:
                 found.append(target)
         if found and len(parts) > 1 and not any(parts[-2] in WORD.findall(symbol.qualified) for symbol in found):
             owner = parts[-2]
-            is_variable = not self._names.types(owner) and holds_word(self._graph.text(citation.path) or "", owner)
+            is_variable = not self._names.types(owner) and holds_word(self._texts[citation.path], owner)
             return [symbol for symbol in found if is_variable or self._names.belongs(symbol, owner)]
         return found
 

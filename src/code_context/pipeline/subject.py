@@ -29,7 +29,7 @@ def read_subject(workspace: Workspace, request: Request) -> Subject:
     output = OutputFolder.of(repo.root, request.output_dir)
     start = repo.commit(request.base or request.head or "HEAD")
     if request.baseline:
-        baseline = read_baseline(workspace, output, request.baseline)
+        baseline = read_baseline(workspace, request.baseline)
     else:
         baseline = find_baseline(workspace, output, start, is_change=bool(request.base))
     if not request.base:

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from code_context.bundles.model import bundle_path
 from code_context.bundles.outline import Outline
+from code_context.bundles.uses import is_product
 from code_context.index.areas.model import Area, Parent
 from code_context.index.index import Index
 from code_context.index.paths import is_test
-from code_context.index.roles import is_aside
 from code_context.languages import language_name
 from code_context.report import mermaid
 from code_context.report.markdown import blocks, bullets, code, count, link, series
@@ -95,12 +95,8 @@ def _groups(index: Index, outlines: Sequence[Outline]) -> list[tuple[Parent | Ar
     return [group for group in groups if group[1]]
 
 
-def _is_product(path: str) -> bool:
-    return not is_test(path) and not is_aside(path)
-
-
 def _product_lines(index: Index, area: Area) -> int:
-    return sum(index.graph.files[path].lines for path in area.files if _is_product(path))
+    return sum(index.graph.files[path].lines for path in area.files if is_product(path))
 
 
 def _entry(head: Parent | Area, members: list[Outline], linked: Container[str], detail: _Detail) -> str:
@@ -117,7 +113,7 @@ def _entry(head: Parent | Area, members: list[Outline], linked: Container[str], 
 def _purpose(outline: Outline, detail: _Detail) -> str:
     """The maintainers' own sentence where there is one, what the area is made of, and where to start."""
     purpose = first_sentence(outline.purpose, detail.quoted) if detail.quoted else ""
-    leads = [lead for lead in outline.leads if _is_product(lead.path)][: detail.leads]
+    leads = [lead for lead in outline.leads if is_product(lead.path)][: detail.leads]
     # One symbol's documentation would misdescribe a collection of many equal parts.
     speaks = leads and detail.quoted and not purpose and len(outline.parts) < _COLLECTION_PARTS
     if speaks and (doc := first_sentence(leads[0].doc, detail.quoted)):

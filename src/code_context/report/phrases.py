@@ -38,7 +38,7 @@ def area_name(name: str) -> str:
 
 def contents(outline: Outline, limit: int) -> str:
     """Where an area lives, and what it is made of there."""
-    parts = series([quote(part) for part in outline.parts], limit) if limit else ""
+    parts = series([text(part) for part in outline.parts], limit) if limit else ""
     return f"{code(outline.folder)} ({parts})" if outline.folder and parts else parts or code(outline.folder or "./")
 
 
