@@ -1,7 +1,6 @@
 """The folder that a run writes to. A commit may have planted links in it, so none is ever followed."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,14 +26,14 @@ class OutputFolder:
 
     def prepare(self) -> None:
         """Fail now, rather than after the work, if nothing can be written here."""
-        probe = f".probe-{secrets.token_hex(4)}"
+        probe = f".probe-{os.urandom(4).hex()}"
         self.write(probe, b"")
         self.remove(probe)
 
     def write(self, name: str, content: str | bytes) -> Path:
         """A reader sees the old file or the new one, never a part."""
         with self._writing(name) as target:
-            draft = target.with_name(f".{secrets.token_hex(8)}.draft")
+            draft = target.with_name(f".{os.urandom(8).hex()}.draft")
             try:
                 with draft.open("xb") as file:
                     file.write(_as_bytes(content))

@@ -96,3 +96,19 @@ def test_a_flow_is_bounded_and_prefers_the_call_that_does_the_work(repo):
     repo.commit({"app.py": f"{trivial}{chain}def main():\n{calls}    step0(1)\n"})
     (flow,) = index_of(repo).flows
     assert [name for name, _, _ in steps(flow)] == ["log0", "log1", *(f"step{n}" for n in range(6))]
+
+
+def test_a_public_callable_class_is_entered_by_its_call_and_decorators_are_no_steps(repo):
+    app = """
+        def traced(): pass
+        class App:
+            @traced()
+            def __call__(self):
+                self.dispatch()
+                self.finish()
+            def dispatch(self): pass
+            def finish(self): pass
+        """
+    repo.commit({"web/__init__.py": "from .app import App", "web/app.py": app})
+    (flow,) = index_of(repo).flows
+    assert (flow.entry.label, steps(flow)) == ("App.__call__", [("App.dispatch", 5, 1), ("App.finish", 6, 1)])

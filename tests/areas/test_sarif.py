@@ -101,3 +101,9 @@ def test_other_files_are_refused(read, text):
 def test_a_missing_report_is_an_error(read):
     with pytest.raises(CodeContextError, match=r"no SARIF report at other\.sarif"):
         read(log(), name="other.sarif")
+
+
+def test_ruffs_own_report_counts_as_security_and_loses_its_colour_codes(read):
+    rule = {"id": "sql", "properties": {"kind": "flake8-bandit"}}
+    (scan,) = read(log(result(level=" Error ", message={"text": "\x1b[32mShell\x1b[0m\0"}), tool="ruff", rules=[rule]))
+    assert [(found.kind, found.severity, found.message) for found in scan.findings] == [("security", "high", "Shell")]

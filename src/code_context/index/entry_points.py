@@ -130,5 +130,9 @@ def _public_api(graph: Graph, product: set[str]) -> list[EntryPoint]:
     public = (
         s for s in symbols if s and s.exported and s.kind != "constructor" and (s.kind == "class" or s.complexity > 1)
     )
-    distinct = {symbol.qualified: entry_at("api", symbol) for symbol in reversed(list(islice(public, MOST_API)))}
-    return list(distinct.values())[::-1]
+    distinct: dict[str, EntryPoint] = {}
+    for symbol in islice(public, MOST_API):
+        members = (s for s in graph.symbols(symbol.path) if s.parent == symbol.id and s.kind in CALLABLE_KINDS)
+        for entry in (*(member for member in members if member.name in conventions.INVOKED_NAMES), symbol):
+            distinct.setdefault(entry.qualified, entry_at("api", entry))
+    return list(distinct.values())

@@ -86,9 +86,13 @@ class Tracer:
         path = path or path_of(symbol_id)
         if path not in self._calls_in:
             by_source = self._calls_in[path] = {}
-            made = {s.id: s.parent for s in self._graph.symbols(path) if s.kind == "constructor" and s.parent}
+            symbols = self._graph.symbols(path)
+            made = {s.id: s.parent for s in symbols if s.kind == "constructor" and s.parent}
+            decorated = {line for s in symbols if s.decorators for line in range(s.first_line, s.line)}
             # One call can have several targets, such as a class and its constructor. The outermost stands for them.
-            calls = (edge for edge in self._graph.edges_from(path) if edge.kind == "calls")
+            calls = (
+                edge for edge in self._graph.edges_from(path) if edge.kind == "calls" and edge.line not in decorated
+            )
             sites = {(e.line, e.name, e.source): e for e in sorted(calls, key=lambda e: (e.line, -len(e.target)))}
             for edge in sites.values():
                 by_source.setdefault(edge.source, []).append(edge)

@@ -1,9 +1,10 @@
 """What people changed lately, and together. Bots and our own output are left out, so a refresh moves no figure."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 from msgspec import Struct
@@ -119,23 +120,38 @@ def without_addresses(text: str) -> str:
 def read_history(workspace: Workspace, commit: str) -> History:
     """The last `history_depth` commits that people made, up to `commit`."""
     boundary = workspace.repo.shallow_commits()
+    ends = zlib.crc32("".join(sorted(boundary)).encode())
+    key = f"history/{commit}/{workspace.settings.history_depth}/{ends}"
+    if stored := workspace.cache.get(key, tuple[list[Commit], bool]):
+        return History(*stored)
+    history = _read(workspace, commit, boundary)
+    # What a treeless clone lacks today, it may have tomorrow.
+    if boundary or not history.shallow:
+        workspace.cache.put(key, (history.commits, history.shallow))
+    return history
+
+
+def _read(workspace: Workspace, commit: str, boundary: frozenset[str]) -> History:
     commits: list[Commit] = []
     latest_name: dict[str, str] = {}
-    cut = False
+    person, ours, cut = cache(_person), f"/{DEFAULT_FOLDER}/", False
     for entry, touched in _walk(workspace, commit, boundary):
         if touched is None:
             cut = True
             continue
-        paths = (latest_name.get(path, path) for path in touched.paths if not path.startswith(f"{DEFAULT_FOLDER}/"))
-        files = tuple(dict.fromkeys(paths))
-        latest_name.update({old: latest_name.get(new, new) for old, new in touched.moves})
-        if files and not (_BOT.search(entry.author) or "[bot]@" in entry.email):
-            # Some people give their address as their name.
-            author, subject = re.sub(r"\b@\S+", "", entry.author), without_addresses(entry.subject[:300])
-            commits.append(Commit(entry.id, author, entry.time, subject, files))
+        files = tuple({latest_name.get(path, path): None for path in touched.paths if ours not in f"/{path}"})
+        if touched.moves:
+            latest_name.update({old: latest_name.get(new, new) for old, new in touched.moves})
+        if files and (author := person(entry.author, entry.email)):
+            commits.append(Commit(entry.id, author, entry.time, without_addresses(entry.subject[:300]), files))
             if len(commits) == workspace.settings.history_depth:
                 return History(commits, shallow=False)
     return History(commits, shallow=cut)
+
+
+def _person(name: str, email: str) -> str:
+    """Empty for a bot. Some people give their address as their name."""
+    return "" if _BOT.search(name) or "[bot]@" in email else re.sub(r"\b@\S+", "", name) or "unknown"
 
 
 def _walk(workspace: Workspace, commit: str, boundary: frozenset[str]) -> Iterator[tuple[LogEntry, Touched | None]]:

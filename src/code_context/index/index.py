@@ -2,14 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import msgspec
 
 from code_context.index.areas import AreaMap
-from code_context.index.areas.build import find_areas
-from code_context.index.areas.carry import follow_change
+from code_context.index.areas.placement import follow_change
+from code_context.index.background import in_background
 from code_context.index.build import build_graph
 from code_context.index.config import Config, read_config
 from code_context.index.entry_points import EntryPoint, find_entry_points
@@ -80,16 +79,19 @@ class Index:
 def build_index(workspace: Workspace, commit: str, *, previous: AreaMap | None = None) -> Index:
     """`commit` is a full id, and gives the configuration and the history too. Areas take their ids from `previous`."""
     config = read_config(workspace.repo, commit)
-    cache = workspace.cache
-    with ThreadPoolExecutor(1) as background:
-        reading = background.submit(read_history, workspace, commit)
+    cache = workspace.cache  # Opened before there are two threads to open it.
+    with in_background(lambda: read_history(workspace, commit)) as read:
         graph = build_graph(workspace, commit, config.exclude)
-        history = reading.result()
+        history = read()
+
+    def cluster() -> AreaMap:
+        from code_context.index.areas.build import find_areas
+
+        with workspace.progress.stage("Finding areas"):
+            return find_areas(graph, history, config, previous)
 
     def areas() -> AreaMap:
-        key = _key("areas", workspace, graph, config, history.depth, previous)
-        with workspace.progress.stage("Finding areas"):
-            return cache.remember(key, AreaMap, lambda: find_areas(graph, history, config, previous))
+        return cache.remember(_key("areas", workspace, graph, config, history.depth, previous), AreaMap, cluster)
 
     return Index(workspace, graph, config, history, areas)
 

@@ -38,7 +38,7 @@ def read_project(graph: Graph, description: str = "") -> Project:
         name=main.name,
         description=description or without_addresses(main.description),
         frameworks=tuple(sorted({name for manifest in manifests for name in frameworks_of(manifest)})),
-        test_commands=_test_commands(sorted(manifests, key=lambda manifest: manifest is not main)),
+        test_commands=_test_commands(sorted(manifests, key=lambda other: (other is not main, bool(other.name)))),
         manifests=manifests,
     )
 

@@ -5,6 +5,7 @@ import re
 _ASIDE = re.compile(
     r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|perf[_-][^/]+|fixtures|playground)/"
     r"|^((packages|apps|tools)/([^/]+/)?)?(docs?|docs_src|website|scripts)/|^(documentation|script|hack|ci|\.[^/]+)/"
+    r"|(?-i:[a-z]Benchmark)\.\w+$"
     r"|(^|/)(\.[^/]+|[^/]+\.config\.[cm]?[jt]s)$|^(setup|noxfile|gulpfile|gruntfile|karma\.conf|install)(\.\w+)+$",
     re.IGNORECASE,
 )

@@ -1,7 +1,6 @@
-"""heuristic_summary.json: the shape of a repository in a few kilobytes, whatever its size."""
+"""heuristic_summary.json: the shape of a repository, for planning."""
 
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from code_context.ecosystems.manifest import Command
 from code_context.index.areas import Area, Parent
+from code_context.index.background import in_background
 from code_context.index.health import Ownership, Scan, merge_findings
 from code_context.index.health.finding import SEVERITIES, FindingKind
 from code_context.index.history import CoChange, Contributor, Hotspot
@@ -128,9 +128,8 @@ class HeuristicSummary(Struct, kw_only=True):
 
 
 def summarize(index: Index) -> HeuristicSummary:
-    with ThreadPoolExecutor(1) as background:
-        # The scanner is another process, so it takes the core that the work below leaves idle.
-        scans = background.submit(index.health.scans)
+    # The scanner is another process, so it takes the core that the work below leaves idle.
+    with in_background(index.health.scans) as scans:
         areas = [_area(index, area) for area in index.areas.areas]
         crossed = [{area.id for area in map(index.areas.area_of, flow.paths) if area} for flow in index.flows]
         product = [index.graph.files[path] for path in index.graph.code_paths if not is_test(path)]
@@ -150,8 +149,8 @@ def summarize(index: Index) -> HeuristicSummary:
             health=HealthSummary(
                 cycles=_cycles(index) if product else NOT_MEASURED,
                 ownership=index.health.ownership() or NOT_MEASURED,
-                security=_findings(scans.result(), "security"),
-                lint=_findings(scans.result(), "lint"),
+                security=_findings(scans(), "security"),
+                lint=_findings(scans(), "lint"),
             ),
         )
 
@@ -220,9 +219,13 @@ def _history(index: Index) -> HistorySummary | NotMeasured:
         return NOT_MEASURED
     busiest = history.hotspots(files, 5 * _LISTED)
     pairs = [pair for spot in busiest for pair in history.co_changes(spot.path, 3) if pair.partner in files]
-    pairs.sort(key=lambda pair: (pair.together**2 / pair.commits, pair.path, pair.partner))
-    strongest = list({frozenset((pair.path, pair.partner)): None for pair in reversed(pairs)})[:_LISTED]
-    best = {frozenset((pair.path, pair.partner)): pair for pair in pairs}
+    pairs.sort(key=_strength)
+    # Of the two directions of a pair, the stronger comes last and stays.
+    distinct = {frozenset((pair.path, pair.partner)): pair for pair in pairs}.values()
+    coupled = sorted(distinct, key=_strength, reverse=True)[:_LISTED]
     people = history.contributors()
-    coupled = [best[key] for key in strongest]
     return HistorySummary(history.depth, history.shallow, len(people), people[:5], busiest[:_LISTED], coupled)
+
+
+def _strength(pair: CoChange) -> float:
+    return pair.together**2 / pair.commits

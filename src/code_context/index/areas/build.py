@@ -36,7 +36,7 @@ class _Draft:
 
 
 def find_areas(graph: Graph, history: History, config: Config, previous: AreaMap | None = None) -> AreaMap:
-    pinned = pinned_files(config, graph.files)
+    pinned = pinned_files(config, graph, graph.files)
     placed = {path for files in pinned.values() for path in files}
     roles = {path: _role(path) for path in code_files(graph, graph.files)}
     tests = [path for path, role in roles.items() if role == _TESTS and path not in placed]

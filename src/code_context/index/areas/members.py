@@ -15,9 +15,9 @@ def code_files(graph: Graph, paths: Iterable[str]) -> list[str]:
     return [f.path for f in files if f.language or (not f.skipped and language_name(f.path) not in _NOT_PROGRAMS)]
 
 
-def pinned_files(config: Config, paths: Iterable[str]) -> dict[AreaRule, set[str]]:
+def pinned_files(config: Config, graph: Graph, paths: Iterable[str]) -> dict[AreaRule, set[str]]:
     """The first rule that matches a file takes it. A rule that matches none is left out."""
-    pinned, free = {}, set(paths)
+    pinned, free = {}, {path for path in paths if config.areas and not graph.files[path].skipped}
     for rule in config.areas:
         if rule.pin and (files := set(matching(rule.paths, free))):
             pinned[rule] = files

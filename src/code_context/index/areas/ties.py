@@ -11,6 +11,7 @@ Ties = Mapping[str, Mapping[str, float]]  # Symmetric.
 _IMPORT = 0.4  # Beside 1 for a call.
 _CO_CHANGE = 0.5
 _FOCUSED_FILES = 6
+_MOST_USERS = 300  # What everything uses says nothing of where a file belongs.
 
 
 def file_ties(graph: Graph, history: History, stands_for: Mapping[str, str]) -> Ties:
@@ -25,10 +26,11 @@ def file_ties(graph: Graph, history: History, stands_for: Mapping[str, str]) -> 
             ties[first][second] += weight
             ties[second][first] += weight
 
-    for path, user in stands_for.items():
-        for used, link in graph.links(path).items():
-            if used in stands_for:
-                add(user, stands_for[used], 1.0 if link.calls or link.inherits else _IMPORT)
+    for path, used in stands_for.items():
+        users = graph.users(path)
+        for user, link in users.items() if len(users) <= _MOST_USERS else ():
+            if user in stands_for:
+                add(stands_for[user], used, 1.0 if link.calls or link.inherits else _IMPORT)
     together: dict[tuple[str, str], int] = defaultdict(int)
     for commit in history.commits:
         if len(commit.files) <= _FOCUSED_FILES:

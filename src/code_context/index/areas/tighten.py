@@ -1,7 +1,7 @@
 """The map must explain a repository's calls better than its folders do. Where it does not yet, groups are joined."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from code_context.index.areas.cluster import Group, Scale
 from code_context.index.areas.words import folder_of, stem_of
@@ -9,33 +9,38 @@ from code_context.index.graph import Graph
 
 _MARGIN = 0.005
 _MOST_MOVES = 40
+_MOST_PAIRS_VISITED = 200_000  # Each move looks at every pair of files with a call between them.
 Pairs = Counter[tuple[str, str]]
 
 
 def tighten(groups: list[Group], graph: Graph, stands_for: Mapping[str, str], scale: Scale) -> list[Group]:
     """Every move is one more near tie that a commit could tip, so this stops as soon as the folders are beaten."""
-    calls = {
-        (min(path, used), max(path, used))
-        for path in stands_for
-        for used, link in graph.links(path).items()
-        if link.calls and used in stands_for
-    }
+    if sum(len(graph.links(path)) for path in stands_for) > _MOST_PAIRS_VISITED:
+        return groups
+    calls = call_pairs(graph, stands_for)
     if not calls:
         return groups
-    goal = _modularity(Counter((folder_of(first), folder_of(second)) for first, second in calls)) + _MARGIN
+    goal = modularity(Counter((folder_of(first), folder_of(second)) for first, second in calls)) + _MARGIN
     pairs = Counter((stands_for[first], stands_for[second]) for first, second in calls)
     groups = list(groups)
-    for _ in range(_MOST_MOVES):
+    for _ in range(min(_MOST_MOVES, _MOST_PAIRS_VISITED // len(pairs))):
         home = {path: f"/{number}" for number, group in enumerate(groups) for path in group.files}
         between: Pairs = Counter()
         for (first, second), count in pairs.items():
             between[home.get(first) or folder_of(first), home.get(second) or folder_of(second)] += count
-        if _modularity(between) >= goal or not _move_best(groups, pairs, scale):
+        if modularity(between) >= goal or not _move_best(groups, pairs, scale):
             break
     return groups
 
 
-def _modularity(pairs: Pairs) -> float:
+def call_pairs(graph: Graph, paths: Collection[str]) -> set[tuple[str, str]]:
+    """Each pair of files with a call between them, in either direction."""
+    called = ((path, used) for path in paths for used, link in graph.links(path).items() if link.calls)
+    return {(min(pair), max(pair)) for pair in called if pair[1] in paths}
+
+
+def modularity(pairs: Pairs) -> float:
+    """`pairs` counts the links between each two groups, and within each."""
     total, degrees = pairs.total(), Counter[str]()
     for (first, second), count in pairs.items():
         degrees[first] += count

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from code_context.index.graph import Graph
 from code_context.index.paths import is_test
+from code_context.index.roles import is_aside
 
 Successors = Mapping[str, Collection[str]]
 
@@ -18,7 +19,7 @@ class Cycle(Struct, frozen=True):
 
 def import_cycles(graph: Graph) -> list[Cycle]:
     loads = {path: [used for used, link in graph.links(path).items() if link.loads] for path in graph.code_paths}
-    loads = {path: used for path, used in loads.items() if used and not is_test(path)}
+    loads = {path: used for path, used in loads.items() if used and not is_test(path) and not is_aside(path)}
     cycles = []
     for group in strong_components(loads):
         members = set(group)

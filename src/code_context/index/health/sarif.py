@@ -20,12 +20,12 @@ from code_context.progress import Progress
 
 MOST_BYTES = 100_000_000
 _MOST_MESSAGE = 300
-_SECURITY_TAG = re.compile(r"security|vulnerab|secret|\bcwe\b|owasp", re.IGNORECASE)
+_SECURITY_TAG = re.compile(r"security|vulnerab|secret|\bcwe\b|owasp|bandit", re.IGNORECASE)
 _SECURITY_TOOL = re.compile(
     "bandit|gosec|trivy|grype|snyk|gitleaks|trufflehog|brakeman|checkov|tfsec|zizmor|osv|semgrep|codeql", re.IGNORECASE
 )
 _GENERAL_TOOL = re.compile("semgrep|codeql", re.IGNORECASE)  # These tag their security rules, and have others too.
-_BY_LEVEL: Mapping[str, Severity] = {"error": "high", "warning": "medium"}
+_BY_LEVEL: Mapping[str, Severity] = {"error": "high", "note": "low", "none": "low"}
 _BY_SCORE: tuple[tuple[float, Severity], ...] = ((9.0, "critical"), (7.0, "high"), (4.0, "medium"), (0.1, "low"))
 
 
@@ -105,7 +105,9 @@ class _RunReader:
         return Finding(self._tool, _one_line(rule_id), kind, severity, path, line, end_line, message)
 
     def _kind(self, *described: Properties) -> FindingKind:
-        tagged = any(p.security_severity or _SECURITY_TAG.search(" ".join(map(str, p.tags))) for p in described)
+        tagged = any(
+            p.security_severity or _SECURITY_TAG.search(" ".join(map(str, (*p.tags, p.kind)))) for p in described
+        )
         specialist = _SECURITY_TOOL.search(self._tool) and not _GENERAL_TOOL.search(self._tool)
         return "security" if tagged or specialist else "lint"
 
@@ -126,9 +128,9 @@ class _RunReader:
 def _severity(result: Result, rule: Rule) -> Severity:
     score = str(result.properties.security_severity or rule.properties.security_severity or "").strip().lower()
     number = float(score) if re.fullmatch(r"\d+(\.\d+)?", score) else 0.0
-    level = result.level or rule.default_configuration.level or "warning"
+    level = result.level or rule.default_configuration.level
     scored = (severity for least, severity in _BY_SCORE if number >= least or score == severity)
-    return next(scored, _BY_LEVEL.get(level.lower(), "low"))
+    return next(scored, _BY_LEVEL.get(level.strip().lower(), "medium"))
 
 
 def _message(result: Result, rule: Rule) -> str:
@@ -140,4 +142,5 @@ def _message(result: Result, rule: Rule) -> str:
 
 
 def _one_line(text: str) -> str:
-    return without_addresses(" ".join(text.split())[:_MOST_MESSAGE])
+    plain = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b]", "", text)
+    return without_addresses(" ".join(plain.split())[:_MOST_MESSAGE])

@@ -15,6 +15,7 @@ class Message(_Part, frozen=True):
 
 class Properties(_Part, frozen=True):
     tags: tuple[object, ...] = ()
+    kind: object = None  # Ruff names the rule's family here.
     security_severity: object = field(default=None, name="security-severity")
 
 
