@@ -186,3 +186,23 @@ def test_importing_a_submodule_does_not_load_its_package_again(repo):
 def test_arguments_are_faulted_only_when_certain(repo, definition, call, misfit):
     graph = graph_of(repo, {"lib.py": f"import outside\n{definition}\n", "app.py": f"from lib import f\n{call}\n"})
     assert "".join(edge.misfit for edge in graph.edges_from("app.py")) == misfit
+
+
+@pytest.mark.parametrize(
+    ("files", "states"),
+    [
+        ({"a.py": "class A(dict): ...\nA().gone()\n"}, ["absent"]),
+        ({"a.py": "from outside import B\nclass A(B): ...\nA().gone()\n"}, []),
+        ({"a.py": "class A:\n    def __getattr__(self, name): ...\nA().gone()\n"}, ["unknown"]),
+        ({"a.py": "class A: ...\nA().gone = 1\n"}, []),
+        ({"a.py": "from json import *\n", "b.py": "import a\na.gone()\n"}, ["unknown"]),
+        ({"a.py": "def (:\n", "b.py": "import a\na.gone()\n"}, ["unknown"]),
+        ({"b.py": "import deleted\ndeleted.gone()\n"}, ["outside"]),
+        ({"a.js": "function gone() {}\nmodule.exports = {}\n", "b.js": "require('./a').gone()\n"}, ["absent"]),
+        ({"a.js": "module.exports = { gone: 1 }\n", "b.js": "require('./a').gone()\n"}, []),
+        ({"a.go": "package a\ntype A int\nfunc f(a A) { a.gone() }\n"}, ["absent"]),
+        ({"A.java": "import java.io.*;\nclass A implements Closeable { void f(A a) { a.gone(); } }\n"}, ["absent"]),
+    ],
+)
+def test_a_name_is_absent_only_when_nothing_could_supply_it(repo, files, states):
+    assert [use.state for use in graph_of(repo, files).unresolved_named("gone")] == states

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError
 
@@ -25,6 +26,8 @@ COMMANDS = {
 def main() -> None:
     # The index is millions of small objects with few cycles; the default threshold rescans them all the time.
     gc.set_threshold(200_000, 20, 100)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Paths and names may not fit the locale.
     app = App(name="code-context", help="Cited context for a repository and for each change to it.", version=_version)
     for name, summary in COMMANDS.items():
         app.command(f"code_context.cli.{name}:{name}", name=name, help=summary)

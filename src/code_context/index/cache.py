@@ -138,16 +138,25 @@ class Cache:
 
     def adopt(self, source: Path) -> bool:
         """Take the entries of a file that `export` wrote. False if it is damaged or from another release."""
-        try:
-            with closing(sqlite3.connect(f"{source.resolve().as_uri()}?immutable=1", uri=True)) as other:
-                rows = other.execute("SELECT * FROM entries WHERE key GLOB ?", (self._prefix + "*",)).fetchall()
-        except sqlite3.Error:
-            return False
-        self._transact(lambda database: self._insert(database, rows), None)
-        return bool(rows)
+
+        def copy(database: sqlite3.Connection) -> bool:
+            database.execute("ATTACH ? AS other", (f"{source.resolve().as_uri()}?immutable=1",))
+            try:
+                with database:
+                    wanted = "SELECT * FROM other.entries WHERE substr(key, 1, length(?1)) = ?1"
+                    return (
+                        database.execute(f"INSERT OR REPLACE INTO main.entries {wanted}", (self._prefix,)).rowcount > 0
+                    )
+            finally:
+                database.execute("DETACH other")
+
+        # Not through `_transact`: damage here is the other file's, and no reason to discard ours.
+        with self._lock, suppress(sqlite3.Error):
+            return copy(self._database)
+        return False
 
 
 def _connect(name: str) -> sqlite3.Connection:
-    database = sqlite3.connect(name, timeout=30, check_same_thread=False)
+    database = sqlite3.connect(name, timeout=30, check_same_thread=False, uri=True)
     database.executescript(_SCHEMA)
     return database

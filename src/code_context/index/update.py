@@ -71,17 +71,9 @@ def _read(workspace: Workspace, files: list[SourceFile]) -> dict[str, Entry]:
         digest = Digest(failures[key]) if key in failures else digest_of(known[key])
         file.skipped = digest.skipped
         if not digest.skipped and (language := dialects().get(extension(file.path))):
-            file.language, file.lines, file.symbols, file.doc = (
-                language[1].name,
-                digest.lines,
-                digest.symbols,
-                digest.doc,
-            )
-            file.functions, file.complexity, file.max_complexity = (
-                digest.functions,
-                digest.complexity,
-                digest.max_complexity,
-            )
+            file.language, file.doc, file.incomplete = language[1].name, digest.doc, digest.incomplete
+            file.lines, file.symbols, file.functions = digest.lines, digest.symbols, digest.functions
+            file.complexity, file.max_complexity = digest.complexity, digest.max_complexity
             entries[file.path] = Entry(array("I", map(name_key, digest.names)).tobytes(), "\n".join(digest.provides))
     return entries
 

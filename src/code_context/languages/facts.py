@@ -59,7 +59,7 @@ PRIVATE: Final = 512  # The language forbids its use from another file.
 CONTAINERS: Final = frozenset({"class", "interface", "enum", "module", "namespace", "extension", "shape"})
 FUNCTIONS: Final = frozenset({"function", "method", "constructor", "macro", "lambda"})
 
-UseKind = Literal["calls", "references", "inherits", "imports", "loads", "defers"]
+UseKind = Literal["calls", "references", "stores", "inherits", "imports", "loads", "defers"]
 
 
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
@@ -142,3 +142,4 @@ class Digest(Struct, array_like=True, gc=False):
     doc: str = ""
     names: tuple[str, ...] = ()
     provides: tuple[str, ...] = ()
+    incomplete: bool = False  # It has a syntax error.

@@ -8,7 +8,7 @@ prelude.*     the standard library's generic types, in the language itself, as f
 """
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -31,6 +31,8 @@ class Language:
     root_type: str = ""  # The prelude type that every type inherits from.
     sequence_type: str = ""  # The prelude type whose members a tuple has.
     builtins: frozenset[str] = frozenset()  # Names that need no declaration, besides those of the prelude.
+    # Every member of a library type, if known. A subtype that has lost a method then certainly lacks it.
+    library_members: Callable[[str], Collection[str] | None] = lambda _: None
     global_names: bool = False  # Top-level definitions are found by name, with no import of their file.
     implicit_members: bool = False  # A bare name may be a member of the enclosing type.
     class_body_scope: bool = False  # A bare name may be a member, but only directly in the class body.

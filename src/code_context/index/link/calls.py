@@ -3,8 +3,8 @@
 from abc import ABC
 from collections.abc import Sequence
 
+from code_context.index.link.members import Members
 from code_context.index.link.signatures import misfit, parameter_type
-from code_context.index.link.types import Types
 from code_context.index.link.units import Declaration, Unit
 from code_context.index.link.values import (
     FOREIGN,
@@ -32,7 +32,7 @@ Function = Bound | Overloads
 _SAME, _DERIVED, _POSSIBLE, _DOUBTFUL, _WRONG = 4, 3, 1, -1, -20
 
 
-class Calls(Types, ABC):
+class Calls(Members, ABC):
     def callee(self, value: Value) -> Value:
         """What a name holds when it is called."""
         if type(value) is Either:

@@ -56,6 +56,8 @@ class _Edges:
         kind = use.kind
         if kind == "loads" or kind == "defers":
             self._module(value, use)
+        elif kind == "stores":  # It may create the member.
+            self._target(value, "references", use, certain=False)
         elif type(value) is Special:
             self._miss(value, kind, use)
         elif type(value) is Either:
@@ -132,7 +134,14 @@ class _Edges:
             types = [type_, *(ancestor.declaration for ancestor in lineage.ancestors)]
             plain = not any(each.fact.flags & f.UNCHECKED for each in types)
             # An ancestor that we cannot see may come before the one whose constructor we found.
-            certain = certain and plain and (lineage.miss is ABSENT or constructors[0].declaration.parent is type_)
+            certain = (
+                certain
+                and plain
+                and (
+                    (lineage.otherwise is ABSENT and not lineage.from_library)
+                    or constructors[0].declaration.parent is type_
+                )
+            )
             for function in linker.functions(Object(type_, {}, static=True), self.unit):
                 constructor, problem = self._judge(function, use, certain)
                 self.add("calls", constructor, use.name, use.lines, problem)
@@ -170,7 +179,7 @@ class _Edges:
             return True
         root = self.linker.library(self.unit.language, self.unit.language.root_type)
         in_root = type(root) is Bound and self.linker.members(root.declaration, function.fact.name)
-        return not in_root and self.linker.lineage(function.parent).miss is ABSENT
+        return not in_root and self.linker.lineage(function.parent).miss(function.fact.name) is ABSENT
 
     def add(self, kind: EdgeKind, target: Declaration, name: str, lines: list[int], problem: str = "") -> None:
         path, fact = target.unit.path, target.fact

@@ -161,7 +161,9 @@ class Names(Memoizer, ABC):
             found = self.member(self.evaluate(unit, wildcard), name, unit)
             if is_known(found):
                 return found
-            miss = UNKNOWN if found is not ABSENT and found is not LIBRARY else miss
+            # Where names are global, one that we define hides the library's.
+            if found is not ABSENT and not (found is LIBRARY and unit.language.global_names):
+                miss = UNKNOWN
         return miss
 
     def providers(self, unit: Unit, name: str, prefix: str = "") -> list[Declaration]:

@@ -6,12 +6,15 @@ _BUILTINS = """
     uint32 uint64 uintptr _
 """
 
+_METHODLESS: dict[str, list[str]] = {name: [] for name in [*_BUILTINS.split(), "Slice", "Map", "Channel"]}
+
 LANGUAGE = Language(
     __name__,
     {"go": Dialect("Go", "tree_sitter_go:language")},
     prelude="prelude.go",
     manifests=r"(^|/)go\.mod$",
     builtins=frozenset(_BUILTINS.split()),
+    library_members={**_METHODLESS, "error": ["Error"]}.get,
     global_names=True,
     extensions=True,
     structural_interfaces=True,

@@ -7,6 +7,18 @@ _BUILTINS = """
     StringBuilder SuppressWarnings System Thread Throwable UnsupportedOperationException Void java javax
 """
 
+_INTERFACES: dict[str, list[str]] = {
+    "AutoCloseable": ["close"],
+    "Cloneable": [],
+    "Closeable": ["close"],
+    "Comparable": ["compareTo"],
+    "Flushable": ["flush"],
+    "Iterable": ["forEach", "iterator", "spliterator"],
+    "Iterator": ["forEachRemaining", "hasNext", "next", "remove"],
+    "Runnable": ["run"],
+    "Serializable": [],
+}
+
 LANGUAGE = Language(
     __name__,
     {"java": Dialect("Java", "tree_sitter_java:language")},
@@ -14,6 +26,7 @@ LANGUAGE = Language(
     manifests=r"(^|/)(pom\.xml|[^/]*\.gradle(\.kts)?)$",
     root_type="Object",
     builtins=frozenset(_BUILTINS.split()),
+    library_members=_INTERFACES.get,
     global_names=True,
     implicit_members=True,
     overloads=True,

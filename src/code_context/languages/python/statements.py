@@ -89,6 +89,7 @@ def _unpacked(reader: Reader, value: Lazy, position: int) -> int:
 
 def _bind_attribute(reader: Reader, target: Node, statement: Node, value: Lazy, type_: Lazy) -> None:
     receiver, name = target.child_by_field_name("object"), target.child_by_field_name("attribute")
+    reader.later.append(partial(reader.use_as, "stores", target))
     if receiver is None or name is None or receiver.text not in (b"self", b"cls"):
         return
     owner = reader.enclosing_type(target.start_byte)

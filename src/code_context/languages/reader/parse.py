@@ -56,7 +56,9 @@ def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Fa
         if function is not None:
             function.branches += 1
     code = next((node for node in root.children if not node.is_extra), root)
-    return assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
+    facts, digest = assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
+    digest.incomplete = root.has_error
+    return facts, digest
 
 
 def _in_order(nodes: list[Node]) -> list[Node]:

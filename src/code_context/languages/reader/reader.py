@@ -259,10 +259,10 @@ class Reader(Expressions):
         if self.exports is not None and draft not in self.exports.setdefault(name, []):
             self.exports[name].append(draft)
 
-    def shape(self, node: Node, members: Mapping[str, Lazy], bases: list[Callable[[], int]] | None = None) -> int:
+    def shape(self, node: Node, members: Mapping[str, Lazy], bases: list[Callable[[], int]], flags: int) -> int:
         """An object literal, made only when its value is needed."""
         outer = self.scopes.at(node.start_byte)
-        draft = self.draft("shape", node, outer, flags=f.DYNAMIC)
+        draft = self.draft("shape", node, outer, flags=flags)
         draft.inner, draft.bases = Scope(node.start_byte, node.end_byte, outer), bases
         draft.inner.members = {name: [self.alias(name, node, value)] for name, value in members.items()}
         return self.definition(draft)

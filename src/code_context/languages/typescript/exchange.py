@@ -9,7 +9,7 @@ from code_context.languages.reader.expressions import children, text
 from code_context.languages.reader.forms import child, first_child
 from code_context.languages.reader.reader import Declaration, Reader
 from code_context.languages.reader.scopes import Lazy
-from code_context.languages.typescript.expressions import required_module, unquoted
+from code_context.languages.typescript.expressions import object_literal, required_module, unquoted
 from code_context.languages.typescript.patterns import bound_names
 
 
@@ -111,6 +111,8 @@ def _export_value(reader: Reader, name: str, statement: Node, value: Lazy, name_
             reader.export(name, variable)
             return
         reader.later.append(partial(_mark_exported, reader, value))
+        if name == f.WHOLE_MODULE and value.type == "object":
+            value = partial(object_literal, reader, value, whole=True)
     reader.export(name, reader.alias(name, statement, value))
 
 

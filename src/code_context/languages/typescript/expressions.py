@@ -131,14 +131,15 @@ def _as(reader: Reader, node: Node) -> int:
     return reader.instance(parts[1]) if len(parts) > 1 else reader.read(parts[0])
 
 
-def _object(reader: Reader, node: Node) -> int:
+def object_literal(reader: Reader, node: Node, whole: bool = False) -> int:
+    """Unless it is read `whole`, plain values are left out, and so nothing is known to be absent from it."""
     members: dict[str, Lazy] = {}
     spread = []
-    for entry in node.named_children[:_MAX_PROPERTIES]:
+    for entry in node.named_children[: None if whole else _MAX_PROPERTIES]:
         kind = entry.type
         if kind == "pair":
             value = entry.child_by_field_name("value")
-            if value is not None and FORMS.get(value.type, forms.nothing) is not forms.nothing:
+            if whole or (value is not None and FORMS.get(value.type, forms.nothing) is not forms.nothing):
                 members[unquoted(entry.child_by_field_name("key"))] = value
         elif kind == "shorthand_property_identifier":
             members[text(entry)] = entry
@@ -146,7 +147,9 @@ def _object(reader: Reader, node: Node) -> int:
             members[unquoted(entry.child_by_field_name("name"))] = entry
         elif kind == "spread_element":
             spread.append(partial(reader.read, first_child(entry)))
-    return reader.shape(node, members, [*spread]) if members or spread else f.NOTHING
+    return (
+        reader.shape(node, members, [*spread], 0 if whole else f.DYNAMIC) if members or spread or whole else f.NOTHING
+    )
 
 
 def _array(reader: Reader, node: Node) -> int:
@@ -195,7 +198,7 @@ FORMS: dict[str, Form] = {
     "as_expression": _as,
     "type_assertion": lambda reader, node: reader.instance(first_child(node)),
     **each("assignment_expression augmented_assignment_expression", forms.field("right")),
-    "object": _object,
+    "object": object_literal,
     "array": _array,
     "spread_element": _spread,
     "generic_type": _generic_type,

@@ -51,6 +51,8 @@ def _assignment(reader: Reader, node: Node) -> None:
     if target is None or value is None or exchange.assign_export(reader, node, target, value):
         return
     receiver, name = target.child_by_field_name("object"), target.child_by_field_name("property")
+    if receiver is not None:
+        reader.later.append(partial(reader.use_as, "stores", target))
     if receiver is None or name is None:
         for variable, part in bound_names(reader, target, value):
             if not reader.assign(variable, node, part):

@@ -1,0 +1,166 @@
+"""Finds a member of any value."""
+
+from abc import ABC
+from collections.abc import Sequence
+
+from code_context.index.link.types import Types
+from code_context.index.link.units import Declaration, Unit
+from code_context.index.link.values import (
+    ABSENT,
+    FOREIGN,
+    LIBRARY,
+    NOTHING,
+    SELF,
+    UNKNOWN,
+    Bound,
+    Either,
+    Group,
+    Object,
+    Special,
+    Value,
+    Variable,
+    alternatives,
+    as_type,
+    compose,
+    either,
+    is_known,
+)
+from code_context.languages import facts as f
+from code_context.languages.language import Found
+
+
+class Members(Types, ABC):
+    _forwarding = 0
+
+    def own_members(self, declaration: Declaration, name: str) -> list[Bound]:
+        own = [Bound(each, {}) for each in self.declared(declaration.unit, declaration.fact.members, name)]
+        extra = [Bound(*extension) for extension in self.extensions(declaration, name)]
+        if extra:  # A body outside the type replaces its prototype inside.
+            defined = {len(bound.declaration.fact.parameters or ()) for bound in extra}
+            own = [
+                each
+                for each in own
+                if not each.declaration.fact.flags & f.BODILESS
+                or len(each.declaration.fact.parameters or ()) not in defined
+            ]
+        return own + extra
+
+    def members(self, declaration: Declaration, name: str, inherited_only: bool = False) -> Sequence[Bound]:
+        key = (name,) if inherited_only else name
+        return self.recall(declaration.memo, key, (), self._members, declaration, name, inherited_only)
+
+    def _members(self, declaration: Declaration, name: str, inherited_only: bool) -> Sequence[Bound]:
+        language = declaration.unit.language
+        found = [] if inherited_only else self.own_members(declaration, name)
+        if name == f.CONSTRUCTOR and not language.inherits_constructors and not inherited_only:
+            return found
+        if _is_final(found, language.overloads):
+            return found
+        for ancestor in self.lineage(declaration).ancestors:
+            for bound in self.own_members(ancestor.declaration, name):
+                found.append(
+                    Bound(bound.declaration, {**ancestor.arguments, **compose(bound.arguments, ancestor.arguments)})
+                )
+            if _is_final(found, language.overloads and name != f.CONSTRUCTOR):
+                break
+        return found
+
+    def object_member(
+        self, receiver: Object, name: str, unit: Unit, this: Value, inherited_only: bool = False
+    ) -> Value:
+        declaration = receiver.declaration
+        if found := self.members(declaration, name, inherited_only):
+            outer = receiver.arguments
+            shared = {**outer, SELF: as_type(this, static=False) if receiver.static else this}
+            own = [(each, compose(each.arguments, outer) if each.arguments else None) for each in found]
+            return self.gather(
+                [Bound(each.declaration, shared | extra if extra else shared, receiver.static) for each, extra in own]
+            )
+        if (declaration.fact.wildcards or declaration.fact.flags & f.OPEN) and is_known(
+            inner := self._nested(declaration, name, unit)
+        ):
+            return inner
+        if name != f.TARGET and self.members(declaration, f.TARGET):
+            target = self.settle(self.object_member(receiver, f.TARGET, unit, this))
+            return self._forwarded(target, name, unit)
+        root = self.settle(self.library(unit.language, unit.language.root_type))
+        if type(root) is Object and root.declaration is not declaration and self.members(root.declaration, name):
+            return self.object_member(root, name, unit, this)
+        return self.lineage(declaration).miss(name)
+
+    def _nested(self, container: Declaration, name: str, unit: Unit) -> Value:
+        """A type that another file declares inside this one, or a name that this module re-exports."""
+        fact = container.fact
+        inner = self.global_name(unit, f"{fact.global_name}.{name}") if fact.global_name else ABSENT
+        return inner if is_known(inner) else self.in_wildcards(container.unit, fact.wildcards, name)
+
+    def _forwarded(self, target: Value, name: str, unit: Unit) -> Value:
+        """A type may forward to itself, directly or not."""
+        if self._forwarding > 4:
+            return UNKNOWN
+        self._forwarding += 1
+        found = self.member(target, name, unit)
+        self._forwarding -= 1
+        return found
+
+    def member(self, receiver: Value, name: str, unit: Unit) -> Value:
+        """`unit` is the file that asks."""
+        receiver = self.settle(receiver)
+        if type(receiver) is Object:
+            return self.object_member(receiver, name, unit, receiver)
+        if type(receiver) is Variable:
+            bounds = alternatives(as_type(receiver.bound) if receiver.static else receiver.bound)
+            found = either(
+                [
+                    self.object_member(each, name, unit, receiver)
+                    if type(each) is Object
+                    else self.member(each, name, unit)
+                    for each in bounds
+                ]
+            )
+            return UNKNOWN if found is NOTHING else found
+        if type(receiver) is Special:
+            return (
+                self.library(unit.language, name)
+                if receiver is LIBRARY
+                else UNKNOWN
+                if receiver is ABSENT
+                else receiver
+            )
+        if type(receiver) is Unit:
+            return self.module_member(receiver, name)
+        if type(receiver) is Found:
+            return self.place_member(receiver, name, unit)
+        if type(receiver) is Either:
+            return either([self.member(item, name, unit) for item in receiver.items])
+        if type(receiver) is Bound and receiver.declaration.fact.declared:
+            stated = self.settle(self.value_of(receiver.declaration, receiver.declaration.fact.declared))
+            return self._forwarded(stated, name, unit)
+        if type(receiver) is Group:
+            return self.member(self.as_sequence(receiver, unit), name, unit)
+        return UNKNOWN
+
+    def as_sequence(self, group: Group, unit: Unit) -> Value:
+        sequence = self.library(unit.language, unit.language.sequence_type)
+        return self.instance(self.apply(sequence, [either(group.items)]))
+
+    def type_of(self, container: Declaration) -> Value:
+        """An instance of the type that a container is, or that it extends."""
+        if container.fact.owner:
+            return self.instance(self.value_of(container, container.fact.owner))
+        return Object(container, {}) if container.kind in f.CONTAINERS else NOTHING
+
+    def implicit_member(self, container: Declaration, name: str) -> Value:
+        owner = self.type_of(container)
+        if type(owner) is not Object:
+            return ABSENT
+        found = self.object_member(owner, name, container.unit, Variable(SELF, owner))
+        return LIBRARY if found is FOREIGN else found
+
+
+def _is_final(found: list[Bound], overloads: bool) -> bool:
+    """Whether the search for a member stops here. A mere assignment does not hide what an ancestor declares."""
+    if not found or overloads:
+        return False
+    last = found[-1].declaration
+    return last.kind != "field" or not last.fact.flags & f.HIDDEN
