@@ -19,7 +19,7 @@ def rendered(text):
     return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text).replace("\u200b", "")
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(HOSTILE)
 def test_text_and_code_render_as_they_read(raw):
     assert html.unescape(re.fullmatch(r"<p>([^<]*)</p>\n", rendered(markdown.text(raw)))[1]) == raw

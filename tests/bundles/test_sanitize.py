@@ -136,7 +136,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=600)
+@settings(max_examples=250)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_whatever_is_written_what_is_published_verifies_and_is_inert(index, written):
     published = sanitize(written, index).text

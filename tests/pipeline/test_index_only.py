@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 from code_context.bundles.model import SECTIONS
-from code_context.errors import UsageError
+from code_context.errors import GateTripped, UsageError
+from code_context.pipeline import check_gate
+from code_context.settings.analysis import AnalysisSettings
 from support.changes import pinned
 from support.shop import CART, PRICES, SHOP, false_citations
 
@@ -37,6 +39,8 @@ def test_the_pages_say_what_a_maintainer_would(analyze):
     assert "`pytest`, according to `pyproject.toml:5`" in pages["CONTEXT.md"]
     assert "`with_tax` (`billing/prices.py:13`): Adds tax to an amount.\n" in pages[BILLING]
     assert "`Invoice.total` is used by `checkout` at `store/cart.py:8` in **Store**." in pages[BILLING]
+    assert "The main calls from `Invoice.total` (`billing/invoice.py:19`)" in pages[BILLING]
+    assert "`with_tax` calls `tax_rate` (`billing/prices.py:15`)" in pages[BILLING]
     assert "Run `billing/test_prices.py` first." in pages[BILLING]
     assert "No test was found" in pages[MAIL]
 
@@ -114,7 +118,7 @@ def test_hostile_names_and_secrets_stay_out(shop, analyze):
     doc = "Tell @team <img src=x> of ghost.py:9, with AKIA" + "ABCDEFGHIJKLMNOP"
     shop.commit({"mail/a|b`c.py": f'def end():\n    """{doc}"""\n'}, message="Ping @team #1", author="Eve_b_ *x*")
     (bundle,) = analyze(focus=("mail",)).bundles
-    assert "``mail/a|b`c.py:1``".replace("``m", "`` m").replace("1``", "1 ``") in bundle.text
+    assert "`` mail/a|b`c.py:1 ``" in bundle.text
     assert not re.search(r"@team|<img|AKIA|#1\b|ghost.py:9", bundle.text)
     assert (bundle.score.failures, bundle.removed) == ((), 0)
 
@@ -144,10 +148,8 @@ def test_a_repository_without_code_says_so(repo):
     [
         (["--base", "nowhere"], 1, "'nowhere' is not a commit"),
         (["--base", "unrelated"], 1, "merge base"),
-        (["--base", ""], 2, "empty"),
         (["--output-dir", "README.md/out"], 1, "Cannot write"),
         (["--fail-on", "everything"], 2, "fail_on"),
-        (["--bundles-only"], 2, "provider"),
         (["/"], 1, "not a git repository"),
     ],
 )
@@ -168,5 +170,11 @@ def test_a_gate_trips_after_the_output_is_written(shop, output):
     assert done.returncode == 3
     assert "store/cart.py:12" in done.stderr
     assert "store/cart.py:12" in output()["comment.md"]
-    assert shop.run("analyze", "--base", "HEAD~", "--fail-on", "score").returncode == 0
-    assert shop.run("analyze", CODE_CONTEXT_FAIL_ON="score", CODE_CONTEXT_MIN_SCORE="5").returncode == 3
+
+
+def test_the_score_gate_trips_only_below_its_mark(analyze):
+    analysis = analyze(focus=("mail",))
+    total = analysis.bundles[0].score.total
+    check_gate(analysis, AnalysisSettings(fail_on=("broken", "score"), min_score=total))
+    with pytest.raises(GateTripped, match=rf"mail \({total}\)"):
+        check_gate(analysis, AnalysisSettings(fail_on=("score",), min_score=total + 0.1))

@@ -195,6 +195,14 @@ def test_bundles_committed_on_the_base_are_a_baseline(shop, paid_for):
     assert origins(paid_for.analysis)["billing"] == "reused"
 
 
+def test_a_named_commit_is_a_baseline_wherever_the_output_goes(shop, analyze):
+    analyze()
+    forge(shop.path / ".code-context", TRUE_PAGE)
+    shop.git("add", "-f", ".code-context")
+    analysis = analyze(baseline=shop.commit(), output_dir=shop.path / "elsewhere")
+    assert origins(analysis)["billing"] == "reused"
+
+
 def test_a_dry_run_shows_the_plan_and_does_nothing(shop, server, model, output):
     lines = pipeline.dry_run(shop.workspace(), pipeline.Request(focus=("mail",)), model)
     assert "Bundles to write: mail" in lines
