@@ -91,3 +91,14 @@ def test_a_question_gets_one_reply_with_a_verified_citation(runner, model):
 
     runner.on_comment(pull, "/context ask and with no model?")
     assert "needs a model" in runner.hosted.comments[-1]["body"]
+
+
+def test_committed_bundles_spare_the_model(runner, model):
+    options = {"publish": "commit", "env": model.environment()}
+    ours = runner.on_push(**options).outputs["commit"]
+    everything = areas_studied(model)
+    runner.step("schedule", {}, **options)
+    assert (areas_studied(model), runner.hosted.git("rev-parse", "main")) == (set(), ours)
+    runner.push("main", SEARCH)
+    runner.on_push(ours, **options)
+    assert set() < areas_studied(model) < everything

@@ -36,7 +36,8 @@ def test_entrypoint_publishes_everything_from_a_shallow_checkout_and_a_rerun_edi
     assert "extraheader" not in config
 
     runner.push("feature", HARMLESS)
-    runner.on_pull(hosted.update_pull(1), process=True)
+    step = runner.on_pull(hosted.update_pull(1), process=True)
+    assert step.status == 0, step.log
     assert hosted.comments == [comment]
     assert "report.py#L6" not in comment["body"].partition("<details>")[0]
 
@@ -73,7 +74,7 @@ def test_history_is_fetched_within_its_bound_and_a_full_clone_stays_full(runner)
     runner.dev.git("push", "-q", "origin", "main")
     pull, bound = runner.open_pull(BREAK), {"CODE_CONTEXT_HISTORY_DEPTH": "30"}
     shallow = runner.on_pull(pull, env=bound).checkout
-    assert 30 < int(shallow.git("rev-list", "--count", "HEAD")) < 35
+    assert 30 < int(shallow.git("rev-list", "--count", "HEAD")) < 45
 
     def unshallow(checkout):
         checkout.git("fetch", "-q", "--unshallow", f"file://{runner.hosted.path}", pull["merge_commit_sha"])

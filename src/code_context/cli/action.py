@@ -8,6 +8,7 @@ def action() -> None:
     variables = dict(os.environ)
     # Git and MCP servers inherit the environment, and have no use for these.
     for name in (
+        "CODE_CONTEXT_GITHUB_TOKEN",
         "INPUT_GITHUB_TOKEN",
         "INPUT_APP_PRIVATE_KEY",
         "CODE_CONTEXT_APP_PRIVATE_KEY",

@@ -8,6 +8,7 @@ from code_context.errors import CodeContextError
 from code_context.git.repository import GitError, Repository, decode
 
 FIRST_DEPTH = 20
+_MARGIN = 1.15  # So that the window of history is the same as in a full clone, whichever commit we start from.
 _TIMEOUT = 900
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--refmap=")
 _ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref")
@@ -68,14 +69,14 @@ def fetch_commit(repo: Repository, commit: str) -> str | None:
 
 
 def deepen(repo: Repository, commit: str, commits: int, contents: bool) -> None:
-    """Have about that many commits of history behind `commit`. Without `contents`, old files stay on the server."""
-    depth = 0
-    while depth <= commits and (have := _cut_history(repo, commit, commits)) is not None:
+    """Have that many commits behind `commit`, merges not counted. Without `contents`, old files stay on the server."""
+    depth, deepest = 0, 2 * commits
+    while depth < deepest and (have := _cut_history(repo, commit, commits)) is not None:
         # A depth counts generations, and where merges are common each holds many commits. A first step shows how many.
         generations = int(repo.text("rev-list", "--count", "--first-parent", commit))
         first = not depth and generations < FIRST_DEPTH // 2
-        needed = max(math.ceil(1.5 * commits * generations / have), 2 * depth)
-        depth = FIRST_DEPTH if first else min(needed, commits + 1)
+        needed = max(math.ceil(_MARGIN * commits * generations / max(have, 1)), 2 * depth)
+        depth = FIRST_DEPTH if first else min(needed, deepest)
         partial = () if contents or first else ("--filter=blob:none",)
         if not _fetch(repo, f"--depth={depth}", *partial, "--", "origin", commit):
             return
@@ -85,8 +86,8 @@ def _cut_history(repo: Repository, commit: str, wanted: int) -> int | None:
     """How many commits there are, if a shallow clone's cut leaves too few."""
     if not (boundary := repo.shallow_commits()):
         return None
-    history = repo.text("rev-list", f"--max-count={wanted + 1}", commit).split()
-    return len(history) if len(history) <= wanted and boundary.intersection(history) else None
+    have = int(repo.text("rev-list", "--count", "--no-merges", f"--max-count={wanted + 1}", commit))
+    return have if have <= wanted and boundary.intersection(repo.text("rev-list", commit).split()) else None
 
 
 def recorded_parents(repo: Repository, commit: str) -> list[str]:

@@ -21,7 +21,8 @@ def connect(origin_url: str, variables: Mapping[str, str]) -> GitHub:
     if not api_url and origin and origin["host"].lower() not in ("github.com", "www.github.com", "ssh.github.com"):
         remedy = f"If it is GitHub Enterprise, set GITHUB_API_URL, such as https://{origin['host']}/api/v3."
         raise UsageError(f"The remote `origin` is on {origin['host']}, not github.com", remedy)
-    token = variables.get("GH_TOKEN") or variables.get("GITHUB_TOKEN") or ("" if api_url else _signed_in_token())
+    given = next(filter(None, map(variables.get, ("CODE_CONTEXT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"))), "")
+    token = given or ("" if api_url else _signed_in_token())
     if not token:
         remedy = "Set GH_TOKEN to one that may read Actions, or run `gh auth login`."
         raise UsageError("Downloading an artifact needs a GitHub token", remedy)
