@@ -56,6 +56,11 @@ def test_code_that_was_not_parsed_reads_as_not_measured(repo):
     assert "Not analysed (1 file)" in comment
 
 
+def test_code_that_a_change_hides_is_named_above_the_fold(repo):
+    impact = impact_of(repo, PAIR, {**RENAME, ".gitattributes": "app.py linguist-generated\n"})
+    assert "> This change takes `app.py` out of the analysis" in render_comment(impact).split("<details>")[0]
+
+
 def test_a_docs_only_change_gets_one_line(repo):
     impact = impact_of(repo, PAIR, {"README.md": "a\n", "docs/a.rst": "b\n"})
     assert render_comment(impact, context="# Page") == "**Code context:** only documentation changed (2 files).\n"

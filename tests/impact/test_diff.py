@@ -43,10 +43,10 @@ def test_binary_and_oversized_files_are_not_read(repo):
     }
 
 
-def test_a_missing_blob_is_an_error_not_an_empty_diff(repo):
+def test_a_missing_blob_is_unread_not_an_empty_diff(repo):
     repo.commit({"a": "a\n"})
-    with pytest.raises(CodeContextError):
-        blob_hunks(Repository.open(repo.path), [(repo.git("rev-parse", "HEAD:a"), "1" * 40)], 1000)
+    blob = repo.git("rev-parse", "HEAD:a")
+    assert blob_hunks(Repository.open(repo.path), [(blob, "1" * 40), (blob, "")], 1000) == [None, (Hunk(1, 1, 1, 0),)]
 
 
 def test_sha256_repositories(tmp_path, monkeypatch):

@@ -65,7 +65,7 @@ class FileDiff(Struct, frozen=True, gc=False):
     old_blob: str  # Empty on a side that lacks the file. A submodule's is its commit.
     new_blob: str
     submodule: bool = False
-    hunks: tuple[Hunk, ...] | None = None  # None if not read: binary, too large, or a submodule.
+    hunks: tuple[Hunk, ...] | None = None  # None if not read: binary, too large, missing, or a submodule.
 
     @property
     def lines(self) -> LineMap:
@@ -107,23 +107,24 @@ def with_hunks(repo: Repository, files: Sequence[FileDiff], max_bytes: int) -> l
 
 
 def blob_hunks(repo: Repository, pairs: Sequence[tuple[str, str]], max_bytes: int) -> list[tuple[Hunk, ...] | None]:
-    """The hunks of each (old, new) pair of blob ids, in two processes for all. Line endings do not count.
+    """The hunks of each (old, new) pair of blob ids, in three processes for all. Line endings do not count.
 
-    An empty id is an absent file. A pair that is binary or over `max_bytes` gives None. A missing blob is an error.
+    An empty id is an absent file. A pair that is binary, over `max_bytes` or not in this clone gives None.
     """
     differing = {number: pair for number, pair in enumerate(pairs) if pair[0] != pair[1]}
-    if not differing:
-        return [() for _ in pairs]
-    # Two trees whose files are named by number: one diff covers every pair, and no real path has to be unquoted.
-    listings = (
-        "".join(f"100644 blob {pair[side]}\t{number}\n" for number, pair in differing.items() if pair[side]) + "\n"
-        for side in (0, 1)
-    )
-    bounded = repo.with_config(("core.bigFileThreshold", str(max_bytes)))
-    with isolated(bounded, max(next(iter(differing.values())))) as git:
-        trees = decode(git.run("mktree", "--batch", stdin="".join(listings).encode())).split()
-        patch = git.run("diff-tree", "-U0", "--no-renames", "--ignore-cr-at-eol", *trees)
-    found = _parse(patch)
+    ids = [blob for pair in differing.values() for blob in pair if blob]
+    unread = {blob for blob, size in zip(ids, repo.sizes(ids), strict=True) if not 0 <= size <= max_bytes}
+    readable = {number: pair for number, pair in differing.items() if unread.isdisjoint(pair)}
+    found: dict[int, list[Hunk] | None] = dict.fromkeys(differing.keys() - readable.keys())
+    if readable:
+        # Two trees whose files are named by number: one diff covers every pair, and no path has to be unquoted.
+        listings = (
+            "".join(f"100644 blob {pair[side]}\t{number}\n" for number, pair in readable.items() if pair[side]) + "\n"
+            for side in (0, 1)
+        )
+        with isolated(repo, ids[0]) as git:
+            trees = decode(git.run("mktree", "--batch", stdin="".join(listings).encode())).split()
+            found |= _parse(git.run("diff-tree", "-U0", "--no-renames", "--ignore-cr-at-eol", *trees))
     return [None if (hunks := found.get(number, [])) is None else tuple(hunks) for number in range(len(pairs))]
 
 

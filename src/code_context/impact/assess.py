@@ -43,7 +43,7 @@ def assess(change: Change) -> Impact:
         drift=drift(change),
         care=care_points(change),
         experts=experts(change),
-        skipped=[Skipped(file.path, reason) for file in files if (reason := _why_skipped(change, file))],
+        skipped=_skipped(change, files),
         elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},
     )
 
@@ -74,12 +74,24 @@ def _areas(change: Change, reached: Reach) -> list[ChangedArea]:
     return found
 
 
+def _skipped(change: Change, files: list[FileDiff]) -> list[Skipped]:
+    """With the files that the change hides without touching them, as an edit to .gitattributes can."""
+    before = change.base.graph.files
+    hidden = {
+        path: Skipped(path, reason, parsed_before=True)
+        for path, reason in change.head.graph.skipped.items()
+        if (old := before.get(change.old_path(path))) and old.language
+    }
+    others = (file for file in files if file.path not in hidden)
+    return [*hidden.values(), *(Skipped(file.path, why) for file in others if (why := _why_skipped(change, file)))]
+
+
 def _why_skipped(change: Change, file: FileDiff) -> str:
     if reason := change.head.graph.skipped.get(file.path):
         return reason
     if reason := change.base.graph.skipped.get(file.old_path):
         return f"before the change: {reason}" if file.new_blob else reason
     if file.hunks is None:
-        return "binary, or too large to compare"
+        return "not compared: binary, too large or missing"
     language = language_name(file.path)
     return f"{language} is not parsed" if language and extension(file.path) not in dialects() else ""

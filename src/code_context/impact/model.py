@@ -110,6 +110,7 @@ class Expert(Struct, frozen=True):
 class Skipped(Struct, frozen=True):
     path: str
     reason: str
+    parsed_before: bool = False  # The change itself takes it out of the analysis.
 
 
 class Impact(Struct, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from code_context.impact.model import ChangedArea, Impact
 from code_context.index.paths import is_test
 from code_context.report import comment_folds as folds
 from code_context.report import impact_words as words
-from code_context.report.comment_text import Links, capped_bullets, name, prose
+from code_context.report.comment_text import Links, capped_bullets, name, plain, prose
 from code_context.report.markdown import blocks, count, link, series, table
 
 __all__ = ["Links", "render_comment"]
@@ -33,8 +33,8 @@ def render_comment(
 ) -> str:
     """`summary` and `context` (CONTEXT.md) are Markdown that is safe to publish; `warnings` are plain text."""
     if impact.docs_only or not impact.files:
-        return f"**Code context:** {words.headline(impact)}. {prose(words.conflict_notice(impact))}".rstrip() + "\n"
-    notices = [notice for notice in (words.conflict_notice(impact), *warnings[:_SHOWN]) if notice]
+        return f"**Code context:** {words.headline(impact)}. {prose(' '.join(words.notices(impact)))}".rstrip() + "\n"
+    notices = [*words.notices(impact), *warnings[:_SHOWN]]
     # In the order shown, each with its priority: when the comment is too long, the highest number goes first.
     sections = [
         (4, summary),
@@ -89,7 +89,7 @@ def _areas(impact: Impact, bundles: Sequence[Bundle], links: Links) -> str:
     shown = ([area for area in impact.communities if not words.only_tests(area)] or impact.communities)[:_AREA_ROWS]
     rows = [
         [
-            prose(area.name),
+            plain(area.name),
             _changed(impact, area, links),
             (plus if area.dependents else "") + words.area_reach(area),
             *([_quality(by_area.get(area.id))] if bundles else []),
@@ -100,7 +100,7 @@ def _areas(impact: Impact, bundles: Sequence[Bundle], links: Links) -> str:
         files = count(
             sum(len(area.files) for area in rest), "test file" if all(map(words.only_tests, rest)) else "file"
         )
-        label = prose(rest[0].name) if len(rest) == 1 else f"{len(rest):,} more areas"
+        label = plain(rest[0].name) if len(rest) == 1 else f"{len(rest):,} more areas"
         rows.append([label, files, *[""] * (len(rows[0]) - 2)])
     return table(["Area", "Changed", "Reaches", "Bundle quality"][: len(rows[0])], rows)
 
@@ -145,7 +145,7 @@ def _advice(impact: Impact, links: Links) -> list[str]:
         "Public API": _some(api),
         "Architecture": _some([folds.note(each, links) for each in impact.drift]),
         "Take care": _some([folds.note(each, links) for each in impact.care]),
-        "Knows this code": ", ".join(f"{prose(each.name)} ({prose(each.reason)})" for each in impact.experts[:_SHOWN]),
+        "Knows this code": ", ".join(f"{plain(each.name)} ({prose(each.reason)})" for each in impact.experts[:_SHOWN]),
     }
     return [f"**{label}:** {text}" for label, text in lines.items() if text]
 

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from code_context.bundles.model import Bundle
 from code_context.impact.model import ChangedFile, Impact, Location, Note
 from code_context.report import impact_words as words
-from code_context.report.comment_text import Links, capped_bullets, name, prose
+from code_context.report.comment_text import Links, capped_bullets, name, plain, prose
 from code_context.report.markdown import blocks, count, details, series, table
 from code_context.report.mermaid import Arrow, flowchart
 
@@ -84,7 +84,7 @@ def dependents(impact: Impact, links: Links) -> str:
     reach = impact.reach
     if not direct:
         return ""
-    areas = [[prose(area.name), f"{area.direct:,}", f"{area.indirect:,}"] for area in reach.areas[:_ARROWS]]
+    areas = [[plain(area.name), f"{area.direct:,}", f"{area.indirect:,}"] for area in reach.areas[:_ARROWS]]
     rows = [f"{name(each.qualified)} uses {name(each.uses)} at {site(impact, each, links)}" for each in direct[:_ROWS]]
     body = blocks(
         capped_bullets(rows, len(direct)),
@@ -120,7 +120,7 @@ def scores(bundles: Sequence[Bundle]) -> str:
     header = ["Area", "Written by", "Total", "Specificity", "Structure", "Diagrams", "Depth", "Cross-references"]
     rows = [
         [
-            prose(each.name),
+            plain(each.name),
             _ORIGINS[each.origin],
             *(f"{n:.1f}" for n in (each.score.total, *astuple(each.score.scores))),
         ]

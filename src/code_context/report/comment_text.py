@@ -30,6 +30,10 @@ def name(raw: str) -> str:
     return markdown.code(redact(raw if len(raw) <= _MAX_NAME else "…" + raw[1 - _MAX_NAME :]))
 
 
+def plain(raw: str) -> str:
+    return markdown.text(redact(raw[:_MAX_NAME]))
+
+
 def prose(raw: str) -> str:
     """Plain text in which backticks mark names. An odd backtick can spoil the look, and nothing else."""
     clean = redact(raw)

@@ -26,9 +26,9 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
         where = f"{place.path}:{place.line}" if place.line else place.path
         return where if place.commit == impact.head else f"{where} (base)"
 
-    title = [paint(words.headline(impact).capitalize(), _BOLD), _plain(words.conflict_notice(impact))]
+    title = [paint(words.headline(impact).capitalize(), _BOLD), *map(_plain, words.notices(impact))]
     if impact.docs_only or not impact.files:
-        return "\n".join(filter(None, title))
+        return "\n".join(title)
     added, deleted = sum(file.added for file in impact.files), sum(file.deleted for file in impact.files)
     title[0] += f": {count(len(impact.files), 'file')}, +{added:,} -{deleted:,}"
     code = words.code_paths(impact)
@@ -38,7 +38,7 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
     no_test = ["no test found"] if code and not impact.tests else []
     ordered = impact.files if words.is_large(impact) else []
     sections = [
-        "\n".join(filter(None, title)),
+        "\n".join(title),
         section(words.broken_title(impact.broken), [(at(use), use.reason) for use in impact.broken], _RED, 5 * _ROWS),
         section("Areas", [(a.name, count(len(a.files), "file"), words.area_reach(a)) for a in impact.communities]),
         section("Changed", [(s.change, s.qualified, at(s)) for s in symbols]),

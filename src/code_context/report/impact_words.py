@@ -32,9 +32,14 @@ def headline(impact: Impact) -> str:
     return f"{len(impact.communities):,} of {count(impact.total_areas, 'area')} changed"
 
 
-def conflict_notice(impact: Impact) -> str:
-    paths = series([f"`{path}`" for path in impact.conflicts], 3)
-    return f"This change conflicts with its base in {paths}, so it was judged against the merge base." if paths else ""
+def notices(impact: Impact) -> list[str]:
+    """What a reader must know before trusting the rest."""
+    found = []
+    if paths := series([f"`{path}`" for path in impact.conflicts], 3):
+        found.append(f"This change conflicts with its base in {paths}, so it was judged against the merge base.")
+    if paths := series([f"`{each.path}`" for each in impact.skipped if each.parsed_before], 3):
+        found.append(f"This change takes {paths} out of the analysis, so what breaks there is not measured.")
+    return found
 
 
 def broken_title(uses: Sequence[BrokenUse]) -> str:

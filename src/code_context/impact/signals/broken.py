@@ -73,7 +73,8 @@ class _Judge:
             return
         edges = self._base.edges_from(old_path)
         by_site = {(edge.line, edge.name): edge for edge in edges}
-        by_name = {edge.name: edge for edge in edges}
+        # For an edited line. A bare name that is merely read may be a new local, so its namesake proves nothing.
+        by_name = {edge.name: edge for edge in edges if edge.kind != "references" or edge.target in self._diffs}
         # Whatever failed in this file before is an old fault, or something that the graph cannot see.
         failed = {(use.name, use.state) for use in self._base.unresolved(old_path)}
         misfitted = {(edge.name, edge.misfit) for edge in edges if edge.misfit}
