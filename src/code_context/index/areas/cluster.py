@@ -139,9 +139,9 @@ class Clustering:
         homeless = []
         for community in _communities(sorted(nodes), shares):
             hosts = [key for key in community if key in anchors]
-            weights = {key: self._scale.weight_of(nodes[key].files) for key in community}
-            if not hosts and sum(weights.values()) >= 2 * self._scale.least:
-                hosts = [max(community, key=weights.__getitem__)]
+            files = (path for key in community for path in nodes[key].files)
+            if not hosts and self._scale.weight_of(files) >= 2 * self._scale.least:
+                hosts = [max(community, key=lambda key: sum(shares[other].get(key, 0) for other in community))]
                 anchors.update(hosts)
             for key in (key for key in community if key not in hosts):
                 if not self._join(nodes[key], [nodes[h] for h in sorted(hosts, key=lambda h: -shares[key].get(h, 0))]):

@@ -105,10 +105,13 @@ class Namer:
         joined = sorted((part for part in group.joined if _place(part)), key=lambda p: -weight(p.files))
         notable = [part for part in joined if weight(part.files) >= weight(group.files) / 5 and not part.partial]
         others = [self.spelled(_place(part)[-1], part.files) for part in notable[:2]]
+        # The anchor goes unnamed where little or nothing of it is here.
+        if others and sum(weight(p.files) for p in notable[:2]) >= (0.7 if group.partial else 0.99) * weight(
+            group.files
+        ):
+            return listing(list(dict.fromkeys(others)))
         if not group.partial:
             return listing(list(dict.fromkeys([own, *others])))
-        if sum(weight(part.files) for part in notable[:2]) >= 0.7 * weight(group.files):
-            return listing(list(dict.fromkeys(others)))
         return own if own.endswith("core") else f"{own} core"
 
     def spelled(self, segment: str, files: Sequence[str]) -> str:
