@@ -81,6 +81,7 @@ class SourceFile(Struct, array_like=True, gc=False):
     complexity: int = 0  # Summed over its functions.
     max_complexity: int = 0
     doc: str = ""  # The first paragraph of the file's own documentation.
+    incomplete: bool = False  # It has a syntax error, which may hide definitions.
 
 
 def path_of(symbol_id: str) -> str:
