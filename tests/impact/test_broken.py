@@ -16,6 +16,7 @@ JAVA = {
     "p/App.java": "package p;\nclass App {\n  void run(Lib lib) { lib.load(1); }\n}\n",
 }
 PUT = "    def put(self):\n        pass\n"
+SAVE = "    def save(self):\n        self.put()\n"
 CLASSES = {
     "lib.py": f"class Base:\n    pass\n\nclass Disk(Base):\n    size = 1\n{PUT}",
     "app.py": "from lib import Disk\n\nDisk().put()\n",
@@ -130,6 +131,10 @@ HARMLESS = {
     "alias": (PAIR, {"lib.py": RENAMED + "load = read\n"}),
     "decorator": (PAIR, {"lib.py": "from di import inject\n@inject\n" + LIB.replace("(path)", "(path, db)")}),
     "inherited": (CLASSES, {"lib.py": f"class Base:\n{PUT}\nclass Disk(Base):\n    size = 1\n"}),
+    "pushed down to a subclass": (
+        {"lib.py": f"class Base:\n{PUT}{SAVE}class Disk(Base):\n    size = 1\n"},
+        {"lib.py": f"class Base:\n{SAVE}class Disk(Base):\n    size = 1\n{PUT}"},
+    ),
     "caller updated": (PAIR, {"lib.py": RENAMED, "app.py": APP.replace("load", "read")}),
     "caller deleted": (PAIR, {"lib.py": None, "app.py": None}),
     "broken before": ({**PAIR, "lib.py": KEEP}, {"app.py": APP.replace("'x'", "'y'")}),

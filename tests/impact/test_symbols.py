@@ -27,6 +27,7 @@ CASES = {
         {"lib.py": "def f():\n    a()\n"},
         [("f", "modified")],
     ),
+    "syntax error": (PAIR, {"lib.py": LIB.replace(")", "")}, []),
     "deleted file": (PAIR, {"lib.py": None}, [("load", "removed")]),
     "renamed": (PAIR, {"lib.py": LIB.replace("load", "read")}, [("read", "renamed")]),
     "replaced": ({"lib.py": LIB}, {"lib.py": OTHER}, [("load", "removed"), ("other", "added")]),

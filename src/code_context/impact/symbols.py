@@ -43,7 +43,11 @@ def changed_symbols(base: Graph, head: Graph, files: Sequence[FileDiff]) -> list
         *_diffs("modified", matcher.pair(lambda v: (v.file, v.symbol.qualified))),
         *_diffs("moved", matcher.pair(lambda v: (v.symbol.qualified, v.text))),
         *_renames(matcher),
-        *(SymbolDiff("removed", version.symbol, None, version.symbol) for version in matcher.old),
+        *(
+            SymbolDiff("removed", version.symbol, None, version.symbol)
+            for version in matcher.old
+            if _is_whole(head, version.file)
+        ),
         *(SymbolDiff("added", None, version.symbol, version.symbol) for version in matcher.new),
     ]
     return sorted(found, key=lambda diff: (diff.symbol.path, diff.symbol.line, diff.symbol.id, diff.change))
@@ -52,6 +56,11 @@ def changed_symbols(base: Graph, head: Graph, files: Sequence[FileDiff]) -> list
 def _comparable(base: Graph, head: Graph, file: FileDiff) -> bool:
     """A side that was skipped has no symbols, which must not read as all of them added or removed."""
     return file.old_path not in base.skipped and file.path not in head.skipped
+
+
+def _is_whole(graph: Graph, path: str) -> bool:
+    """A syntax error may hide a definition that is still there."""
+    return path not in graph.files or not graph.files[path].incomplete
 
 
 def _versions(graph: Graph, final_paths: dict[str, str]) -> list[_Version]:

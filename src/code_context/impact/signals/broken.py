@@ -89,7 +89,7 @@ class _Judge:
             lost = self._lost_module(use, old_path) if new_failure and not earlier else None
             if not lost and (earlier if old_line else new_failure):
                 lost = self._lost(use, earlier)
-            if lost:
+            if lost and not self._left_to_subclasses(use):
                 yield lost
         for edge in misfits:
             old_line = back.moved(edge.line) if back else edge.line
@@ -121,6 +121,15 @@ class _Judge:
                 fate = "is removed" if moved == used else f"moved to `{moved}`"
                 return _Break(use, f"`{used}` {fate}", None, used, whole_file=True)
         return None
+
+    def _left_to_subclasses(self, use: Unresolved) -> bool:
+        """`self.name` in a base class may still work, when a subclass defines the name."""
+        method = self._head.symbol(use.source)
+        if not method or not method.parent:
+            return False
+        heirs = (edge.source for edge in self._head.edges_to(method.parent) if edge.kind == "inherits")
+        defined = any(self._head.symbol(f"{heir}.{use.name}") for heir in heirs)
+        return defined and f"self.{use.name}" in (self._head.text(use.path) or "").split("\n")[use.line - 1]
 
     def _absent_before(self, name: str) -> bool:
         return any(use.state == "absent" for use in self._base.unresolved_named(name))
