@@ -146,15 +146,15 @@ class Repository:
         """In a partial clone, fetch what this one commit lacks, in one request."""
         if not any((self.git_dir / "objects" / "pack").glob("*.promisor")):
             return
+        promisors = decode(self.attempt("config", "--get-regexp", r"^remote\..*\.promisor$").stdout).split()
+        if not promisors:
+            return
         listed = self.run("rev-list", "--objects", "--no-object-names", "--missing=print", f"{commit}^{{tree}}")
-        missing = [line[1:] for line in listed.splitlines() if line.startswith(b"?")]
-        if missing:
-            promisors = decode(self.attempt("config", "--get-regexp", r"^remote\..*\.promisor$").stdout).split()
-            remote = promisors[0].removeprefix("remote.").removesuffix(".promisor") if promisors else "origin"
+        if missing := [line[1:] for line in listed.splitlines() if line.startswith(b"?")]:
+            remote = promisors[0].removeprefix("remote.").removesuffix(".promisor")
             options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none")
             direct = self.with_config(("fetch.negotiationAlgorithm", "noop"))
-            done = direct.attempt("fetch", *options, "--stdin", "--", remote, stdin=b"\n".join(missing))
-            if done.returncode:
+            if direct.attempt("fetch", *options, "--stdin", "--", remote, stdin=b"\n".join(missing)).returncode:
                 cause = f"This partial clone lacks {len(missing)} files of {commit[:12]}, and fetching them failed"
                 raise CodeContextError(cause, f"Check that `git fetch {remote}` works.")
 
