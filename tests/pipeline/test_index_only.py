@@ -137,6 +137,14 @@ def test_the_entry_page_stays_short_in_a_large_repository(shop, analyze):
     assert len(analyze().context) <= 7_000
 
 
+def test_a_shallow_clone_and_a_nameless_export_are_told_truly(shop, analyze):
+    shop.commit({"mail/hook.js": "export default function (to) {\n  return to\n}\n"})
+    (shop.path / ".git/shallow").write_text(shop.git("rev-parse", "HEAD") + "\n")
+    page = analyze(focus=("mail",)).pages[MAIL]
+    assert "the default export at `mail/hook.js:1`" in page
+    assert page.endswith("Not measured: this clone holds too little history.\n")
+
+
 def test_a_repository_without_code_says_so(repo):
     repo.commit({"README.md": "# Notes\n"})
     assert repo.run("analyze").returncode == 0

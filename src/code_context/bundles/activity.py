@@ -35,11 +35,11 @@ class Activity(Struct, frozen=True):
 
 
 def recent_activity(index: Index, sources: Sequence[str]) -> Activity | None:
-    """Sweeps are left out. None if the clone has no history."""
-    if not index.history.depth:
-        return None
+    """Sweeps are left out. None if the clone's history is too short to hold any."""
     own = set(sources)
     commits = [c for c in index.history.commits_touching(sources) if len(c.files) <= SWEEP_FILES][:_RECENT_COMMITS]
+    if not commits and (index.history.shallow or not index.history.depth):
+        return None
     changes = Counter(path for commit in commits for path in commit.files if path in own)
     busy = [BusyFile(path, count) for path, count in changes.most_common() if count >= _LEAST_REPEATS]
     latest = {c.subject: max(filter(own.__contains__, c.files), key=changes.__getitem__) for c in commits[:_LISTED]}

@@ -56,7 +56,7 @@ class CallTrees:
                 if _key(root) in called
                 else 1.2
             )
-            return role * self._weight(root, 4) / (1 + ranks[root.path]) ** 0.2
+            return role * self._weight(root, 4) / math.pow(1 + ranks[root.path], 0.2)
 
         return self._tree(max(callers, key=worth)) if callers else []
 

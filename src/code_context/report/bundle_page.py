@@ -175,7 +175,7 @@ def _paths(paths: Iterable[str]) -> str:
 def _git_context(evidence: Evidence) -> str:
     activity = evidence.activity
     if activity is None:
-        return "Not measured: this clone has no history."
+        return "Not measured: this clone holds too little history."
     if not activity.commits:
         return "The recent history holds no commit aimed at this code."
     authors = series([f"{quote(name)} ({commits})" for name, commits in activity.authors])

@@ -25,6 +25,8 @@ def cite(name: str, path: str, line: int) -> str:
 
 
 def cite_symbol(symbol: Symbol) -> str:
+    if symbol.name == "default":  # It has no name, so none stands on its line.
+        return f"the default export at {place(symbol.path, symbol.line)}"
     return cite(symbol.qualified, symbol.path, symbol.line)
 
 
