@@ -47,15 +47,12 @@ class CallTrees:
         ranks = {path: rank for rank, path in enumerate(self._uses.central)}
 
         def worth(root: Symbol) -> float:
-            role = (
-                1.5
-                if root.id in entry_ids
-                else 0.6
-                if root.kind == "constructor"
-                else 1
-                if _key(root) in called
-                else 1.2
-            )
+            if root.id in entry_ids:
+                role = 1.5
+            elif root.kind == "constructor":
+                role = 0.6
+            else:
+                role = 1 if _key(root) in called else 1.2
             return role * self._weight(root, 4) / math.pow(1 + ranks[root.path], 0.2)
 
         return self._tree(max(callers, key=worth)) if callers else []
