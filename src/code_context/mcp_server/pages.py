@@ -14,7 +14,7 @@ _NAMED_AREAS = 60
 
 
 def read_page(output: OutputFolder, index: Index, wanted: str) -> str:
-    baseline = read_baseline(index.workspace, output, output.path)
+    baseline = read_baseline(index.workspace, output.path)
     context = output.read(CONTEXT_FILE)
     if context is None or not baseline.pages:
         remedy = "Run `code-context pull` or `code-context analyze`. Until then, start with graph_query."
