@@ -135,6 +135,7 @@ HARMLESS = {
         {"lib.py": f"class Base:\n{PUT}{SAVE}class Disk(Base):\n    size = 1\n"},
         {"lib.py": f"class Base:\n{SAVE}class Disk(Base):\n    size = 1\n{PUT}"},
     ),
+    "never defined, so perhaps generated": (JAVA, {"p/New.java": "package p;\nclass New extends Generated {}\n"}),
     "caller updated": (PAIR, {"lib.py": RENAMED, "app.py": APP.replace("load", "read")}),
     "caller deleted": (PAIR, {"lib.py": None, "app.py": None}),
     "broken before": ({**PAIR, "lib.py": KEEP}, {"app.py": APP.replace("'x'", "'y'")}),
@@ -163,6 +164,7 @@ def test_what_is_no_break(repo, files, change):
 def test_a_new_use_of_what_the_base_has_since_removed(repo):
     impact = impact_of(repo, {"lib.py": LIB}, {"app.py": APP}, base_moves={"lib.py": RENAMED})
     assert [(use.path, use.line, use.commit) for use in impact.broken] == [("app.py", 5, impact.head)]
+    assert impact.broken[0].reason == "`load` is gone from the base branch"
 
 
 def test_each_line_is_a_line_of_the_commit_that_it_names(repo):

@@ -69,6 +69,12 @@ def test_public_api_is_listed_apart(repo):
     assert [(each.name, each.reason) for each in impact.api] == [("a", "now requires `y`"), ("b", "removed")]
 
 
+def test_a_removed_method_may_live_on_in_an_outside_base(repo):
+    store = "from vendor import Base\nclass Store(Base):\n    size = 1\n"
+    impact = impact_of(repo, {"lib.py": store + "    def get(self):\n        pass\n"}, {"lib.py": store})
+    assert [(each.name, each.reason) for each in impact.api] == [("Store.get", "removed, unless inherited")]
+
+
 def test_a_new_cycle_and_a_new_dependency_between_areas(repo):
     files = {**PAIR, **pinned(Core="lib.py", Web="app.py")}
     assert reasons(impact_of(repo, files, {"lib.py": f"from app import run\n{LIB}"}).drift) == [

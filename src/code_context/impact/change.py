@@ -13,7 +13,7 @@ from code_context.impact.locate import Locator
 from code_context.impact.model import Location
 from code_context.impact.symbols import SymbolDiff, changed_symbols
 from code_context.index.areas import AreaMap
-from code_context.index.index import Index, build_index
+from code_context.index.index import Index, build_sides
 from code_context.index.paths import is_test
 from code_context.index.workspace import Workspace
 
@@ -93,8 +93,7 @@ def read_change(
     if len(files) > settings.max_diff_files:
         cause = f"The change has {len(files):,} files, over the limit of {settings.max_diff_files:,}"
         raise CodeContextError(cause, "Check the base, or raise CODE_CONTEXT_MAX_DIFF_FILES.")
-    before = build_index(workspace, landing.before, previous=previous)
-    after = before.after(landing.after)
+    before, after = build_sides(workspace, landing.before, landing.after, previous=previous)
     tracked = [file for file in files if file.path in after.graph.files or file.old_path in before.graph.files]
     by_path = {file.path: file for file in with_hunks(repo, tracked, settings.max_file_bytes)}
     return Change(before, after, head_commit, by_path, landing.conflicts)

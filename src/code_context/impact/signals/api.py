@@ -29,7 +29,11 @@ def api_changes(change: Change) -> list[ApiChange]:
 def _reason(change: Change, diff: SymbolDiff, old: Symbol) -> str:
     new = diff.new
     if new is None:
-        return "" if _still_reachable(change, old) else "removed"
+        if _still_reachable(change, old):
+            return ""
+        unseen = change.head.graph.unresolved(change.new_path(old.path))
+        may_inherit = any(use.kind == "inherits" and use.source == old.parent for use in unseen)
+        return "removed, unless inherited" if may_inherit else "removed"
     if diff.change == "renamed":
         return "" if _still_reachable(change, old) else f"renamed to `{new.name}`"
     if not new.exported:

@@ -11,6 +11,7 @@ from code_context.impact.dependencies import dependency_changes
 from code_context.impact.guards import expects_failure
 from code_context.impact.model import BrokenUse
 from code_context.impact.symbols import SymbolDiff
+from code_context.index.graph import Graph
 from code_context.index.model import Edge, Symbol, Unresolved
 from code_context.index.paths import is_test
 
@@ -108,8 +109,8 @@ class _Judge:
                 unreadable = self._change.new_path(target.path) in self._head.skipped
                 lost_file = "" if target.path in self._head.files else target.path
                 return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
-        if use.state == "absent" and use.kind != "references" and not self._absent_before(use.name):
-            return _Break(use, f"`{use.name}` is not defined", None)
+        if use.state == "absent" and self._resolves_on_the_branch(use):
+            return _Break(use, f"`{use.name}` is gone from the base branch", None)
         return None
 
     def _lost_module(self, use: Unresolved, old_path: str) -> _Break | None:
@@ -131,8 +132,13 @@ class _Judge:
         defined = any(self._head.symbol(f"{heir}.{use.name}") for heir in heirs)
         return defined and f"self.{use.name}" in (self._head.text(use.path) or "").split("\n")[use.line - 1]
 
-    def _absent_before(self, name: str) -> bool:
-        return any(use.state == "absent" for use in self._base.unresolved_named(name))
+    def _resolves_on_the_branch(self, use: Unresolved) -> bool:
+        """A name that never resolved may come from generated code. One that the merge loses does not."""
+        return any(edge.name == use.name for edge in self._unmerged.edges_from(use.path))
+
+    @cached_property
+    def _unmerged(self) -> Graph:
+        return self._change.head.after(self._change.head_commit).graph
 
     def _fate(self, target: Symbol) -> str:
         name, path = f"`{target.qualified}`", self._change.new_path(target.path)
