@@ -1,22 +1,23 @@
-"""The tests to run first."""
+"""The tests to run first: those that the change edits, then those most likely to notice it."""
 
-from collections import Counter
+from collections.abc import Sequence
 
 from code_context.impact.change import Change
 from code_context.impact.model import SuggestedTest
-from code_context.index.paths import is_test_case
+from code_context.impact.ranking.choose import best_tests, explained
+from code_context.impact.ranking.runnable import runnable_tests
+from code_context.impact.ranking.survey import Candidate, survey
+from code_context.impact.ranking.weights import load_model
+from code_context.index.paths import is_document
 
-_MOST = 20
 
-
-def tests(change: Change) -> list[SuggestedTest]:
-    graph = change.head.graph
-    reasons = {path: "changed" for path in change.files if is_test_case(path) and path in graph.files}
-    uses: Counter[str] = Counter()
-    for diff in change.symbols:
-        for edge in graph.edges_to(diff.new.id) if diff.new else ():
-            if is_test_case(edge.path):
-                uses[edge.path] += 1
-                reasons.setdefault(edge.path, f"uses `{diff.symbol.qualified}`")
-    best = sorted(reasons, key=lambda path: (path not in change.files, -uses[path], path))
-    return [SuggestedTest(path, reasons[path]) for path in best[:_MOST]]
+def tests(change: Change, candidates: Sequence[Candidate] | None = None) -> list[SuggestedTest]:
+    candidates = survey(change) if candidates is None else candidates
+    kept = [file for file in change.files.values() if file.new_blob]
+    largest_first = [file.path for file in sorted(kept, key=lambda file: (-file.added - file.deleted, file.path))]
+    edited = runnable_tests(change.head.graph, largest_first)
+    rows = [(path, f"{change.files[path].status} by this change") for path in edited]
+    # Editing a test or a document puts no other test at risk.
+    if not all(map(is_document, change.files.keys() - edited)):
+        rows += explained(change, best_tests(candidates, load_model("tests")))
+    return [SuggestedTest(*row) for row in rows]

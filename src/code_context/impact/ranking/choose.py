@@ -1,0 +1,60 @@
+"""From candidates to what a reader is shown: their order, where a list ends, and which deserve a warning."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from code_context.impact.change import Change
+from code_context.impact.ranking.survey import Candidate
+from code_context.impact.ranking.weights import Model
+
+MOST_WARNINGS = 2
+_MOST_TESTS = 15
+_MOST_COMPANIONS = 20
+_LEAST_TEST_SHARE = 0.005
+_LEAST_TEST_REASON = 0.1  # Weaker reasons, such as being often edited, do not tie a test to this change.
+_LEAST_COMMITS_TOGETHER = 2
+
+
+class Ranked(Struct, frozen=True):
+    candidate: Candidate
+    share: float  # Its chance of being the one, if exactly one of the candidates belongs to the change.
+
+    @property
+    def features(self) -> dict[str, float]:
+        return self.candidate.features | {"rank_share": self.share, "rank_odds": self.share / (1.001 - self.share)}
+
+    @property
+    def may_warn(self) -> bool:
+        """A warning says that the file usually changes too, so history must have seen it do so."""
+        return self.candidate.features.get("together", 0) >= _LEAST_COMMITS_TOGETHER
+
+
+def by_score(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[Ranked]:
+    total = sum(map(math.exp, scores))
+    rows = (Ranked(each, math.exp(score) / total) for each, score in zip(candidates, scores, strict=True))
+    return sorted(rows, key=lambda row: (-row.share, row.candidate.path))
+
+
+def best_tests(candidates: Sequence[Candidate], model: Model) -> list[Ranked]:
+    tests = [each for each in candidates if each.is_test and each.reason.strength >= _LEAST_TEST_REASON]
+    ranked = by_score(tests, [model.score(each.features) for each in tests])
+    return [row for row in ranked[:_MOST_TESTS] if row.share >= _LEAST_TEST_SHARE]
+
+
+def best_companions(candidates: Sequence[Candidate], model: Model) -> list[Ranked]:
+    return by_score(candidates, [model.score(each.features) for each in candidates])[:_MOST_COMPANIONS]
+
+
+def warned(companions: Sequence[Ranked], model: Model) -> list[str]:
+    """The model's threshold is fitted into it: above zero is a warning."""
+    return [row.candidate.path for row in companions[:MOST_WARNINGS] if row.may_warn and model.score(row.features) > 0]
+
+
+def explained(change: Change, rows: Sequence[Ranked]) -> list[tuple[str, str]]:
+    """Paths and reasons. A line is named only where the change's own last commit has it."""
+    candidates = [row.candidate for row in rows]
+    places = change.locator.locate((each.path, each.reason.line) for each in candidates)
+    lines = (f"line {at.line} " if at.line and at.commit == change.head_commit else "" for at in places)
+    return [(each.path, line + each.reason.text) for each, line in zip(candidates, lines, strict=True)]

@@ -1,0 +1,36 @@
+"""Finds words in many short texts at once. One search of a joined string is far quicker than a loop over them."""
+
+from collections.abc import Iterable, Iterator
+
+from code_context.index.areas.words import words
+
+_MOST_MATCHES = 150  # A word in more entries than this singles out none.
+_MOST_TERMS = 40
+
+
+def squashed(text: str) -> str:
+    return text.lower().replace("_", "").replace("-", "")
+
+
+def search_terms(names: Iterable[str]) -> list[str]:
+    found = (word.lower().removesuffix("s") for name in names for word in words(name) if len(word) > 2)
+    return list(dict.fromkeys(found))[:_MOST_TERMS]
+
+
+class Listing:
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._text = squashed("\0" + "\0".join(entries))
+
+    def holding(self, word: str) -> list[int]:
+        """The positions of the entries that hold a squashed word."""
+        return list(self._matches(word)) if word and self._text.count(word) <= _MOST_MATCHES else []
+
+    def starting(self, prefix: str) -> list[int]:
+        return self.holding(f"\0{squashed(prefix)}")
+
+    def _matches(self, word: str) -> Iterator[int]:
+        position, counted, start = -1, 0, 0
+        while start >= 0 and (found := self._text.find(word, start)) >= 0:
+            position += self._text.count("\0", counted, found + 1)
+            counted, start = found + 1, self._text.find("\0", found + 1)
+            yield position

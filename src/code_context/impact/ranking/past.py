@@ -1,0 +1,142 @@
+"""Clues from history: what changed with these files, what changed near them, and what changes anyway."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from code_context.git.diff import FileDiff
+from code_context.impact.change import Change
+from code_context.impact.ranking.clues import Clues
+from code_context.impact.ranking.listing import Listing, search_terms
+from code_context.impact.symbols import SymbolDiff
+from code_context.index.areas.words import folder_of
+from code_context.index.history import SWEEP_FILES, Commit, History
+from code_context.index.paths import is_document
+
+_RECENT_COMMITS = 400
+_HABIT_COMMITS = 10
+_FADE = 0.88  # What a file's commit counts for, against its next one.
+_SITTING_SECONDS = 6 * 3600
+_DAY_SECONDS = 24 * 3600
+
+
+def from_history(clues: Clues, change: Change, seeds: Sequence[FileDiff], symbols: Sequence[SymbolDiff]) -> None:
+    history = change.base.history
+    old_paths = {seed.old_path for seed in seeds}
+    for seed in seeds:
+        _partners(clues, history, seed, old_paths)
+    _same_topic(clues, history, symbols, old_paths)
+    _similar_commits(clues, history, old_paths)
+    recent = [commit for commit in history.commits[:_RECENT_COMMITS] if len(commit.files) <= SWEEP_FILES]
+    _activity(clues, change, recent, old_paths)
+    _sittings(clues, recent, old_paths)
+
+
+def of_candidate(clues: Clues, history: History, path: str, changed: Collection[str]) -> None:
+    """The other direction: how much of the candidate's own past it shares with the change."""
+    commits = history.commits_of(path)
+    clues.add("commits", path, len(commits))
+    if latest := commits[: 2 * _HABIT_COMMITS]:
+        clues.explain(path, 0.01, f"in {_of_the_last(len(commits), history.depth, 'commit')}")
+        shared = sum(len(c.files) <= SWEEP_FILES and any(file in changed for file in c.files) for c in latest)
+        clues.add("follows", path, shared / (len(latest) + 1))
+        clues.add("freshness", path, 1 / (1 + max(0, history.commits[0].time - latest[0].time) / _DAY_SECONDS))
+
+
+def _of_the_last(hits: int, span: int, noun: str) -> str:
+    return f"{hits:,} of the last {span:,} {noun}s" if span > 1 else f"the last {noun}"
+
+
+def _partners(clues: Clues, history: History, seed: FileDiff, changed: set[str]) -> None:
+    commits = [commit for commit in history.commits_of(seed.old_path) if len(commit.files) <= SWEEP_FILES]
+    together = Counter(path for commit in commits for path in commit.files)
+    lately = Counter(path for commit in commits[:_HABIT_COMMITS] for path in commit.files)
+    faded: dict[str, float] = defaultdict(float)
+    focused: dict[str, float] = defaultdict(float)
+    total, accompanied = 0.7, 0.7  # As if there had been one more commit, so that one of one is no certainty.
+    for age, commit in enumerate(commits[: 4 * _HABIT_COMMITS]):
+        weight = _FADE**age
+        total += weight
+        accompanied += weight * (len(commit.files) > 1)
+        for path in commit.files:
+            faded[path] += weight
+            focused[path] += weight / max(1, len(commit.files) - 1)
+    telling = 0.2 if is_document(seed.path) else 1  # Anything changes with a changelog.
+    for path, count in together.items():
+        clues.peak("together", path, count)
+        clues.peak("share", path, count / (len(commits) + 2))
+        clues.add("mean_share", path, count / (len(commits) + 2) / len(changed))
+        spans = ((count, len(commits)), (lately[path], min(len(commits), _HABIT_COMMITS)))
+        hits, span = max(spans, key=lambda pair: pair[0] / (pair[1] + 2))
+        strength = (0.1 * min(hits - 1, 3) + 0.7 * hits / (span + 2)) * telling
+        clues.explain(path, strength, f"in {_of_the_last(hits, span, 'change')} to `{seed.path}`")
+    # A file whose usual partner is in the change already needs no other.
+    lonely = 1 - max((faded.get(path, 0) for path in changed - {seed.old_path}), default=0) / total
+    for path, weight in faded.items():
+        clues.peak("lonely_share", path, lonely * weight / total)
+        clues.peak("recent_share", path, weight / total)
+        clues.peak("accompanied_share", path, weight / accompanied)
+        clues.add("mean_recent_share", path, weight / total / len(changed))
+        clues.add("focused_share", path, focused[path] / accompanied)
+
+
+def _similar_commits(clues: Clues, history: History, changed: set[str]) -> None:
+    """Each past commit votes for its other files, by how much it looks like this change with one file more."""
+    total, complete = 0.05, 0.0
+    for age, commit in enumerate(history.commits_touching(changed)[:_RECENT_COMMITS]):
+        if len(commit.files) <= SWEEP_FILES:
+            others = [path for path in commit.files if path not in changed]
+            likeness = (len(commit.files) - len(others)) / (len(changed) + max(0, len(others) - 1))
+            weight = likeness**2 / (1 + age / 10)
+            total += weight
+            complete += weight * (not others)
+            for path in others:
+                clues.add("votes", path, weight)
+    for path, votes in clues.values["votes"].items():
+        clues.add("vote_share", path, votes / total)
+    clues.overall["complete_before"] = complete / total
+
+
+def _same_topic(clues: Clues, history: History, symbols: Sequence[SymbolDiff], changed: set[str]) -> None:
+    """In a large file, the commits that speak of the changed definitions are the ones to learn from."""
+    subjects = Listing(commit.subject for commit in history.commits)
+    for term in search_terms(diff.symbol.name for diff in symbols):
+        commits = [history.commits[position] for position in subjects.holding(term)]
+        for commit in commits:
+            if len(commit.files) <= SWEEP_FILES:
+                weight = (0.2 if changed.isdisjoint(commit.files) else 1) / (len(commits) + 2)
+                for path in commit.files:
+                    clues.add("same_topic", path, weight)
+
+
+def _activity(clues: Clues, change: Change, recent: Sequence[Commit], changed: set[str]) -> None:
+    files, folders = change.base.graph.files, {folder_of(path) for path in changed}
+    code_commits = near_commits = 0
+    for age, commit in enumerate(recent):
+        code = len(commit.files) > 1 and any(path in files and files[path].language for path in commit.files)
+        near = len(commit.files) > 1 and any(folder_of(path) in folders for path in commit.files)
+        for path in commit.files:
+            clues.add("activity", path, 0.99**age)
+            if age < 40:
+                clues.add("latest_activity", path, 0.85**age)
+            if code and code_commits < 80:
+                clues.add("code_activity", path, 0.05 * 0.95**code_commits)
+            if near and near_commits < 60:
+                clues.add("folder_activity", path, 0.07 * 0.93**near_commits)
+        code_commits += code
+        near_commits += near
+
+
+def _sittings(clues: Clues, recent: Sequence[Commit], changed: set[str]) -> None:
+    """One pull request is often several commits: the code in one, its tests or its changelog in the next."""
+    sittings: list[set[str]] = []
+    latest: dict[str, tuple[int, set[str]]] = {}
+    for commit in recent:
+        time, paths = latest.get(commit.author, (0, set()))
+        if not paths or abs(time - commit.time) > _SITTING_SECONDS:
+            sittings.append(paths := set())
+        paths.update(commit.files)
+        latest[commit.author] = commit.time, paths
+    for age, paths in enumerate(paths for paths in sittings if not paths.isdisjoint(changed)):
+        weight = _FADE**age * len(paths & changed) / len(changed) / len(paths) ** 0.5
+        for path in paths:
+            clues.add("same_sitting", path, weight)

@@ -1,0 +1,130 @@
+"""Gathers the clues, keeps the files that stand out by any of them, and describes each for the models."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from posixpath import basename
+
+from msgspec import Struct
+
+from code_context.git.diff import FileDiff
+from code_context.impact.change import Change
+from code_context.impact.ranking import names, past
+from code_context.impact.ranking.clues import Clues, Reason
+from code_context.impact.ranking.runnable import runnable_tests
+from code_context.impact.ranking.uses import from_graph
+from code_context.impact.ranking.wording import from_text
+from code_context.impact.symbols import SymbolDiff
+from code_context.index.paths import is_document, is_test
+from code_context.index.roles import is_aside
+
+_MOST_SEEDS = 30
+_MOST_SYMBOLS = 100
+_SHORTLIST = 45
+_SHORTLISTED_TESTS = 25
+# How much a high place by each clue counts towards the shortlist.
+_NOMINATING = {
+    "vote_share": 2.0, "recent_share": 1.0, "share": 1.0, "same_sitting": 0.5, "activity": 0.5, "code_activity": 0.7,
+    "latest_activity": 0.5, "folder_activity": 0.5, "same_subject": 2.0, "path_words": 1.0, "symbol_words": 0.7,
+    "sibling": 0.5, "uses_file": 1.0, "used_by_test": 0.7, "used_by_code": 0.5, "uses_user": 0.3, "uses_changed": 1.5,
+    "reaches_changed": 0.7, "uses_owner": 0.5, "added_lines_use": 1.0, "deleted_lines_use": 0.5, "uses_altered": 1.0,
+    "stale": 3.0, "same_topic": 0.7,
+}  # fmt: skip
+
+
+class Candidate(Struct, frozen=True):
+    path: str
+    is_test: bool  # One that a runner can be given.
+    features: dict[str, float]  # One that is left out is zero.
+    reason: Reason
+
+
+def survey(change: Change) -> list[Candidate]:
+    """The work is bounded whatever the size of the change: a large one is judged by its largest edits."""
+    seeds = heapq.nsmallest(_MOST_SEEDS, change.files.values(), key=lambda file: _telling_first(change, file))
+    if not seeds:
+        return []
+    order = {seed.path: place for place, seed in enumerate(seeds)}
+    inside = (diff for diff in change.symbols if change.new_path(diff.symbol.path) in order)
+    symbols = heapq.nsmallest(_MOST_SYMBOLS, inside, key=lambda d: (is_test(d.symbol.path), d.change == "added"))
+    clues = Clues()
+    past.from_history(clues, change, seeds, symbols)
+    names.from_names(clues, change, seeds, symbols)
+    from_graph(clues, change, seeds, symbols)
+    nominated = _nominated(clues, change)
+    tests = runnable_tests(change.head.graph, nominated)[:_SHORTLISTED_TESTS]
+    shortlisted = {*nominated[:_SHORTLIST], *tests}
+    paths = [path for path in nominated if path in shortlisted]
+    names.of_candidates(clues, paths, seeds)
+    from_text(clues, change, paths, seeds, symbols)
+    old_paths = {seed.old_path for seed in seeds}
+    for path in paths:
+        past.of_candidate(clues, change.base.history, path, old_paths)
+    overall = clues.overall | _describe_change(change, seeds, symbols)
+    features = _features(clues, paths, tests)
+    return [
+        Candidate(path, path in tests, overall | features[path] | _describe_file(change, path), clues.reasons[path])
+        for path in paths
+        if path in clues.reasons
+    ]
+
+
+def _telling_first(change: Change, file: FileDiff) -> tuple[bool, int, str]:
+    return not change.is_parsed(file) or is_test(file.path), -file.added - file.deleted, file.path
+
+
+def _nominated(clues: Clues, change: Change) -> list[str]:
+    """Best first, by the sum of the reciprocals of each file's places."""
+    files = change.head.graph.files
+    points: dict[str, float] = defaultdict(float)
+    for feature, weight in _NOMINATING.items():
+        ranked = sorted((-value, path) for path, value in clues.values[feature].items() if path not in change.files)
+        for place, path in enumerate(path for _, path in ranked if path in files):
+            points[path] += weight / (4 + place)
+    clues.values["nomination"] = points
+    return sorted(points, key=lambda path: (-points[path], path))
+
+
+def _features(clues: Clues, paths: Sequence[str], tests: Collection[str]) -> dict[str, dict[str, float]]:
+    """Each clue comes with its share of the best among tests, or among other files, so that repositories compare."""
+    features: dict[str, dict[str, float]] = {path: {} for path in paths}
+    groups = (list(tests), [path for path in paths if path not in tests])
+    for feature, values in clues.values.items():
+        relative = f"{feature}_of_best"
+        for group in groups:
+            found = [(path, value) for path in group if (value := values.get(path))]
+            best = max((value for _, value in found), default=0)
+            for path, value in found:
+                features[path][feature], features[path][relative] = value, value / best
+    return features
+
+
+def _kinds(paths: Iterable[str]) -> dict[str, float]:
+    listed = list(paths)
+    checks = {"test": is_test, "document": is_document, "changelog": names.is_changelog, "aside": is_aside}
+    return {kind: any(map(check, listed)) for kind, check in checks.items()}
+
+
+def _describe_file(change: Change, path: str) -> dict[str, float]:
+    graph = change.head.graph
+    file = graph.files[path]
+    return {f"is_{kind}": value for kind, value in _kinds([path]).items()} | {
+        "is_code": bool(file.language),
+        "is_entry": basename(path).startswith(("__init__.", "index.", "mod.", "lib.")),
+        "bytes": file.size,
+        "users": len(graph.users(path)),
+    }
+
+
+def _describe_change(change: Change, seeds: Sequence[FileDiff], symbols: Sequence[SymbolDiff]) -> dict[str, float]:
+    code = [seed for seed in seeds if change.is_parsed(seed) and not is_test(seed.path)]
+    product = [diff for diff in symbols if not is_test(diff.symbol.path)]
+    return {f"has_{kind}": value for kind, value in _kinds(seed.path for seed in seeds).items()} | {
+        "code_files": len(code),
+        "code_lines_added": sum(seed.added for seed in code),
+        "code_lines_deleted": sum(seed.deleted for seed in code),
+        "test_lines_added": sum(seed.added for seed in seeds if is_test(seed.path)),
+        "has_new_file": any(seed.status == "added" for seed in seeds),
+        "public_added": sum(diff.change == "added" and diff.symbol.exported for diff in product),
+        "symbols_modified": sum(diff.change == "modified" for diff in product),
+    }

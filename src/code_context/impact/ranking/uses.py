@@ -1,0 +1,124 @@
+"""Clues from the graph: who uses what changed, and what the changed lines use."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from code_context.git.diff import FileDiff
+from code_context.impact.change import Change
+from code_context.impact.ranking.clues import Clues
+from code_context.impact.symbols import SymbolDiff
+from code_context.impact.walk import Use, walk
+from code_context.index.graph import Graph
+from code_context.index.model import FileLink, path_of
+from code_context.index.paths import is_test, is_test_case
+
+_MOST_FOLLOWED = 60  # A file with more users than this is a hub, and says little about any of them.
+_MOST_HELPER_FILES = 4
+_MOST_STALE_FILES = 60
+
+
+def from_graph(clues: Clues, change: Change, seeds: Sequence[FileDiff], symbols: Sequence[SymbolDiff]) -> None:
+    clues.overall |= {"undefined_names": 0, "unfollowed_names": 0}
+    for seed in seeds:
+        _file_links(clues, change.head.graph, seed.path)
+        _changed_lines(clues, change, seed)
+    _dependents(clues, change.head.graph, symbols)
+    _stale_uses(clues, change, symbols)
+
+
+def _weight(link: FileLink) -> float:
+    return float((link.calls + link.references + link.inherits + link.imports) ** 0.5)
+
+
+def _file_links(clues: Clues, graph: Graph, seed: str) -> None:
+    users, used = graph.users(seed), graph.links(seed)
+    total = sum(map(_weight, users.values()))
+    for path, link in users.items():
+        clues.add("uses_file", path, _weight(link) / total)
+        clues.peak("uses_file_mostly", path, _weight(link) / sum(map(_weight, graph.links(path).values())))
+        clues.peak("inherits", path, link.inherits)
+        clues.explain(path, 0.2 + 0.1 * _weight(link) / total, f"uses `{seed}`")
+    total = sum(map(_weight, used.values()))
+    for path, link in used.items():
+        clues.add("used_by_test" if is_test(seed) else "used_by_code", path, _weight(link) / total)
+        clues.peak("used_by_few", path, 1 / len(graph.users(path)))
+        clues.explain(path, 0.15, f"used by `{seed}`")
+    for between in users if len(users) <= _MOST_FOLLOWED else ():
+        further = graph.users(between)
+        for path in further if len(further) <= _MOST_FOLLOWED else ():
+            clues.add("uses_user", path, 1 / len(users) / len(further))
+            clues.explain(path, 0.1, f"uses `{seed}` through `{between}`")
+
+
+def _dependents(clues: Clues, graph: Graph, symbols: Sequence[SymbolDiff]) -> None:
+    uses, _ = walk(graph, [diff.new for diff in symbols if diff.new])
+    uses += _through_helpers(graph, uses)
+    files_using = Counter(symbol for symbol, _ in {(use.used.id, use.path) for use in uses})
+    times = Counter((use.used.id, use.path) for use in uses)
+    for use in uses:
+        share = times[use.used.id, use.path] ** -0.5 / files_using[use.used.id]
+        clues.add("uses_changed" if use.distance == 1 else "reaches_changed", use.path, share / use.distance)
+        clues.peak("nearness", use.path, 1 / use.distance)
+        how = "" if use.distance == 1 else ", which depends on the change"
+        strength = (0.8 if is_test(use.path) else 0.5) / use.distance**0.8 + 0.01 / files_using[use.used.id]
+        clues.explain(use.path, strength, f"uses `{use.used.qualified}`{how}", use.line)
+    owners = (diff.new.parent for diff in symbols if diff.new and diff.new.parent)
+    for owner in dict.fromkeys(owners):
+        counts = Counter(edge.path for edge in graph.edges_to(owner))
+        for path, count in counts.items():
+            clues.add("uses_owner", path, count**0.5 / len(counts))
+
+
+def _through_helpers(graph: Graph, uses: Sequence[Use]) -> list[Use]:
+    """The walk stops at test code, but a fixture or a helper leads on to the tests that use it."""
+    paths = dict.fromkeys(use.path for use in uses)
+    helpers = [p for p in paths if is_test(p) and not is_test_case(p) and len(graph.users(p)) <= _MOST_FOLLOWED]
+    distances = {use.source: use.distance for use in uses if use.path in helpers[:_MOST_HELPER_FILES]}
+    further, _ = walk(graph, [symbol for source in distances if (symbol := graph.symbol(source))], depth=1)
+    return [replace(use, distance=1 + distances.get(use.used.id, 1)) for use in further]
+
+
+def _changed_lines(clues: Clues, change: Change, seed: FileDiff) -> None:
+    base, head = change.base.graph, change.head.graph
+    added, deleted = seed.added_lines(), {line for hunk in seed.hunks or () for line in hunk.old_lines}
+    before = base.edges_from(seed.old_path)
+    known, misfits = {edge.target for edge in before}, {edge.target for edge in before if edge.misfit}
+    edges = [edge for edge in head.edges_from(seed.path) if edge.line in added]
+    for edge in {(edge.target, edge.misfit): edge for edge in edges}.values():
+        path = path_of(edge.target)
+        rarity = max(1, len(head.users(path))) ** -0.5
+        clues.add("added_lines_use", path, rarity)
+        clues.explain(path, 0.35, f"defines `{edge.name}`, which changed lines of `{seed.path}` use")
+        if edge.target not in known:
+            clues.add("newly_used", path, rarity)
+        if edge.misfit and edge.target not in misfits:
+            clues.add("stale", path, 1)
+            clues.explain(path, 0.95, f"defines `{edge.name}`, whose call in `{seed.path}` {edge.misfit}")
+    for target in dict.fromkeys(edge.target for edge in before if edge.line in deleted):
+        clues.add("deleted_lines_use", path_of(target), max(1, len(base.users(path_of(target)))) ** -0.5)
+    old_names = {use.name for use in base.unresolved(seed.old_path)}
+    missing = {(use.name, use.state) for use in head.unresolved(seed.path) if use.name not in old_names}
+    clues.overall["undefined_names"] += sum(state == "absent" for _, state in missing)
+    clues.overall["unfollowed_names"] += sum(state == "unknown" for _, state in missing)
+
+
+def _stale_uses(clues: Clues, change: Change, symbols: Sequence[SymbolDiff]) -> None:
+    """Files that were written against a definition that is gone, or that takes other arguments now."""
+    base, head = change.base.graph, change.head.graph
+    altered = [
+        (diff.old, diff)
+        for diff in symbols
+        if diff.old and (diff.change != "modified" or diff.old.header != diff.symbol.header)
+    ]
+    for old, diff in altered:
+        edges = {edge.path: edge for edge in reversed(base.edges_to(old.id)) if edge.path not in change.files}
+        for path, edge in list(edges.items())[:_MOST_STALE_FILES]:
+            clues.add("uses_altered", path, 1 / len(edges))
+            lost = any(use.name == edge.name and use.line == edge.line for use in head.unresolved(path))
+            unfit = any(use.misfit and use.name == edge.name for use in head.edges_from(path)) and not edge.misfit
+            if lost or unfit or diff.change == "removed":
+                clues.add("stale", path, 1)
+            fate = "whose declaration changed" if diff.change == "modified" else f"which is {diff.change}"
+            clues.explain(path, 1 if lost or unfit else 0.8, f"uses `{old.qualified}`, {fate}", edge.line)
