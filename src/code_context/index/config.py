@@ -13,6 +13,7 @@ from code_context.git.repository import Repository
 
 CONFIG_PATH = ".github/code-context.toml"
 MOST_BYTES = 100_000
+_LONGEST_FAULT = 400  # A fault quotes the file.
 _OPERATOR_KEYS = ("provider", "model", "model_id", "region", "base_url", "token_budget", "max_duration", "mcp", "sarif")
 # Words that people reach for, and that no spelling distance leads from.
 _SYNONYMS = {"ignore": "exclude", "files": "paths", "glob": "paths", "globs": "paths", "include": "paths"}
@@ -41,6 +42,14 @@ class ConfigError(CodeContextError):
 def read_config(repo: Repository, commit: str) -> Config:
     raw = repo.read(commit, CONFIG_PATH)
     return Config() if raw is None else parse_config(raw)
+
+
+def config_or_defaults(repo: Repository, commit: str) -> tuple[Config, str]:
+    """With what is wrong with the file, if anything."""
+    try:
+        return read_config(repo, commit), ""
+    except ConfigError as error:
+        return Config(), str(error)[:_LONGEST_FAULT]
 
 
 def parse_config(raw: bytes) -> Config:

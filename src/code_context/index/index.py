@@ -10,7 +10,7 @@ from code_context.index.areas import AreaMap
 from code_context.index.areas.placement import follow_change
 from code_context.index.background import in_background
 from code_context.index.build import build_graph
-from code_context.index.config import Config, read_config
+from code_context.index.config import CONFIG_PATH, Config, config_or_defaults, read_config
 from code_context.index.entry_points import EntryPoint, find_entry_points
 from code_context.index.flows import Flow, main_flows
 from code_context.index.graph import Graph
@@ -31,6 +31,7 @@ class Index:
         self.graph = graph
         self.config = config
         self.history = history
+        self.config_warning = ""  # Plain text, on the head side of a change.
         self._find_areas = areas
 
     def after(self, commit: str) -> "Index":
@@ -78,7 +79,29 @@ class Index:
 
 def build_index(workspace: Workspace, commit: str, *, previous: AreaMap | None = None) -> Index:
     """`commit` is a full id, and gives the configuration and the history too. Areas take their ids from `previous`."""
-    config = read_config(workspace.repo, commit)
+    return _build(workspace, commit, read_config(workspace.repo, commit), previous)
+
+
+def build_sides(workspace: Workspace, base: str, head: str, *, previous: AreaMap | None = None) -> tuple[Index, Index]:
+    """Both sides of a change, under the base's configuration.
+
+    A broken file stops no change, or the one that corrects it could never pass. The head's is checked and never obeyed.
+    """
+    config, base_fault = config_or_defaults(workspace.repo, base)
+    before = _build(workspace, base, config, previous)
+    after = before.after(head)
+    old, new = ((file := side.graph.files.get(CONFIG_PATH)) and file.blob for side in (before, after))
+    if new != old and (head_fault := config_or_defaults(workspace.repo, head)[1]):
+        after.config_warning = f"After this change, {head_fault}"
+    elif base_fault:
+        ending = base_fault if new == old else f"this change corrects {CONFIG_PATH}."
+        after.config_warning = f"The base's configuration is broken, so the defaults were used: {ending}"
+    if after.config_warning:
+        workspace.progress.warn(after.config_warning)
+    return before, after
+
+
+def _build(workspace: Workspace, commit: str, config: Config, previous: AreaMap | None) -> Index:
     cache = workspace.cache  # Opened before there are two threads to open it.
     with in_background(lambda: read_history(workspace, commit)) as read:
         graph = build_graph(workspace, commit, config.exclude)
