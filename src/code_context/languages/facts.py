@@ -16,7 +16,7 @@ NAME: Final = 2  # `text`, looked up from the definition `number` (-1: the file)
 DEFINITION: Final = 3  # The definition `number`.
 SELF: Final = 4  # The receiver, of the type parts[0] or a subtype.
 SUPER: Final = 5  # The receiver parts[0], seen as its bases.
-MEMBER: Final = 6  # parts[0].text
+MEMBER: Final = 6  # parts[0].text; `number` is 1 if a pattern took it out.
 CALL: Final = 7  # The result of calling parts[0] with the ARGUMENTS parts[1].
 ARGUMENTS: Final = 8  # parts are positional, text lists the keywords, number is 1 if the count is open.
 INSTANCE: Final = 9  # A value of the type parts[0].
@@ -42,6 +42,8 @@ ELEMENT: Final = "__element__"  # What iteration gives.
 RESULT: Final = "__result__"  # What awaiting or unwrapping gives.
 TARGET: Final = "__target__"  # Where members that the type lacks are looked up: a smart pointer's content.
 WHOLE_MODULE: Final = "="  # An export that stands for the module itself.
+LISTED: Final = "<listed>"  # A module's member whose own members name all that a wildcard import takes from it.
+PROVIDED_AS: Final = "<as>"  # Precedes the name under which a PROVIDER is injected, if that is not its own.
 SHARED_WILDCARD: Final = "*"  # An alias whose members are in scope in every file.
 
 # Flags of a definition.

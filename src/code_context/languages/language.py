@@ -34,11 +34,13 @@ class Language:
     # Every member of a library type, if known. A subtype that has lost a method then certainly lacks it.
     library_members: Callable[[str], Collection[str] | None] = lambda _: None
     global_names: bool = False  # Top-level definitions are found by name, with no import of their file.
+    sees_outer_namespaces: bool = True  # Code in `a.b` may use the names of `a` bare.
     implicit_members: bool = False  # A bare name may be a member of the enclosing type.
     class_body_scope: bool = False  # A bare name may be a member, but only directly in the class body.
     explicit_exports: bool = False
     overloads: bool = False  # Argument types choose among definitions of one name, inherited ones too.
     extensions: bool = False  # Members may be declared outside their type.
+    shallowest_base_wins: bool = False  # Otherwise the first base and all its ancestors come first.
     inherits_constructors: bool = True
     narrows_on_assignment: bool = False  # An assigned value says more than the variable's declared type.
     callable_variables: bool = True  # Calling a variable calls it. Where variables are only labels, it refers to it.
@@ -166,8 +168,11 @@ class ProjectRules(ModuleRules):
             return nearest(origin, inside)
         if len(set(homes.values())) == 1:
             return candidates
-        wanted = self._projects[own][1] if own in self._projects else set()
-        declared = [
-            path for path, home in homes.items() if home in self._projects and self._projects[home][0] in wanted
-        ]
-        return declared if len({homes[path] for path in declared}) == 1 else ()
+        seen, nearer = {own}, {own}
+        while nearer:  # Direct dependencies, then theirs.
+            wanted = {name for home in nearer & self._projects.keys() for name in self._projects[home][1]}
+            nearer = {home for home, (name, _) in self._projects.items() if name in wanted} - seen
+            if declared := [path for path, home in homes.items() if home in nearer]:
+                return declared if len({homes[path] for path in declared}) == 1 else ()
+            seen |= nearer
+        return ()

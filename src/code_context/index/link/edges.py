@@ -60,6 +60,8 @@ class _Edges:
             self._target(value, "references", use, certain=False)
         elif type(value) is Special:
             self._miss(value, kind, use)
+        elif kind == "calls" and self._is_handed_over(use):
+            self._target(value, "references", use, certain=False)
         elif type(value) is Either:
             for item in value.items:
                 self._target(item, kind, use, certain=False)
@@ -67,6 +69,13 @@ class _Edges:
                 self._miss(UNKNOWN, kind, use)
         else:
             self._target(value, kind, use, certain=True)
+
+    def _is_handed_over(self, use: f.Use) -> bool:
+        """Whether the callee is a call's result or was taken out of an object. Its definition is then not named."""
+        operation, _, destructured, parts = self.unit.facts.expressions[use.expression]
+        if operation == f.MEMBER and destructured:
+            return type(self.linker.held(self.unit, parts[0])) is not Unit
+        return operation == f.CALL
 
     def _module(self, value: Value, use: f.Use) -> None:
         operation, _, _, parts = self.unit.facts.expressions[use.expression]
@@ -82,7 +91,7 @@ class _Edges:
         elif value is OUTSIDE or value is LIBRARY:
             self.packages.add(use.name.lstrip("<"))
 
-    def _miss(self, value: Special, kind: EdgeKind, use: f.Use) -> None:
+    def _miss(self, value: Value, kind: EdgeKind, use: f.Use) -> None:
         if value is ABSENT or value is OUTSIDE:
             self.packed.unresolved.append((kind, use.name, "absent" if value is ABSENT else "outside", use.lines))
         elif value is UNKNOWN:

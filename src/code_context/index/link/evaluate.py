@@ -116,7 +116,8 @@ class Linker(Calls):
         for path in (unit.path, *self.rules(unit.language).providers(unit.path)):
             places.append(self.opened(Found("file", path)))
         for place in places:
-            for found in alternatives(self.member(place, name, unit)):
+            named = self.member(place, name, unit)
+            for found in (*alternatives(named), self.member(place, f.PROVIDED_AS + name, unit)):
                 is_provider = type(found) is Bound and found.declaration.fact.flags & f.PROVIDER
                 if is_provider and type(found) is Bound and found.declaration is not asking:
                     return found

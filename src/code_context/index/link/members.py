@@ -15,6 +15,7 @@ from code_context.index.link.values import (
     Bound,
     Either,
     Group,
+    Namesakes,
     Object,
     Special,
     Value,
@@ -57,7 +58,8 @@ class Members(Types, ABC):
         if _is_final(found, language.overloads):
             return found
         for ancestor in self.lineage(declaration).ancestors:
-            for bound in self.own_members(ancestor.declaration, name):
+            inherited = self.own_members(ancestor.declaration, name)
+            for bound in _unhidden(inherited, found) if inherited and found and language.overloads else inherited:
                 found.append(
                     Bound(bound.declaration, {**ancestor.arguments, **compose(bound.arguments, ancestor.arguments)})
                 )
@@ -80,6 +82,10 @@ class Members(Types, ABC):
             inner := self._nested(declaration, name, unit)
         ):
             return inner
+        for base in reversed(declaration.fact.bases) if declaration.kind == "shape" else ():
+            spread = self.settle(self.value_of(declaration, base))
+            if type(spread) is Unit and is_known(exported := self.module_member(spread, name)):
+                return exported
         if name != f.TARGET and self.members(declaration, f.TARGET):
             target = self.settle(self.object_member(receiver, f.TARGET, unit, this))
             return self._forwarded(target, name, unit)
@@ -97,6 +103,7 @@ class Members(Types, ABC):
     def _forwarded(self, target: Value, name: str, unit: Unit) -> Value:
         """A type may forward to itself, directly or not."""
         if self._forwarding > 4:
+            self._cut = True  # The answer depends on where the question began.
             return UNKNOWN
         self._forwarding += 1
         found = self.member(target, name, unit)
@@ -105,6 +112,8 @@ class Members(Types, ABC):
 
     def member(self, receiver: Value, name: str, unit: Unit) -> Value:
         """`unit` is the file that asks."""
+        if type(receiver) is Namesakes and type(receiver.type) is Bound and receiver.type.declaration.kind == "module":
+            receiver = receiver.type if self.members(receiver.type.declaration, name) else receiver.value
         receiver = self.settle(receiver)
         if type(receiver) is Object:
             return self.object_member(receiver, name, unit, receiver)
@@ -156,6 +165,16 @@ class Members(Types, ABC):
             return ABSENT
         found = self.object_member(owner, name, container.unit, Variable(SELF, owner))
         return LIBRARY if found is FOREIGN else found
+
+
+def _unhidden(inherited: list[Bound], nearer: list[Bound]) -> list[Bound]:
+    """Functions overload those of an ancestor, but a field or a nested type hides its namesake."""
+    hiding = {each.declaration.kind in f.CONTAINERS for each in nearer if each.declaration.kind not in f.FUNCTIONS}
+    return [
+        each
+        for each in inherited
+        if each.declaration.kind in f.FUNCTIONS or (each.declaration.kind in f.CONTAINERS) not in hiding
+    ]
 
 
 def _is_final(found: list[Bound], overloads: bool) -> bool:

@@ -153,18 +153,25 @@ class Names(Memoizer, ABC):
         prefix = self.rules(unit.language).prefix(unit.path)
         while namespace:
             yield self.global_name(unit, f"{prefix}{namespace}.{name}")
-            namespace = namespace.rpartition(".")[0]
+            namespace = namespace.rpartition(".")[0] if unit.language.sees_outer_namespaces else ""
 
     def in_wildcards(self, unit: Unit, wildcards: Sequence[int], name: str) -> Value:
         miss: Value = ABSENT
         for wildcard in wildcards:
-            found = self.member(self.evaluate(unit, wildcard), name, unit)
+            source = self.evaluate(unit, wildcard)
+            if type(source) is Unit and self._withholds(source, name):
+                continue
+            found = self.member(source, name, unit)
             if is_known(found):
                 return found
             # Where names are global, one that we define hides the library's.
             if found is not ABSENT and not (found is LIBRARY and unit.language.global_names):
                 miss = UNKNOWN
         return miss
+
+    def _withholds(self, module: Unit, name: str) -> bool:
+        listings = self.declared(module, module.facts.members, f.LISTED)
+        return bool(listings) and not self.declared(module, listings[0].fact.members, name)
 
     def providers(self, unit: Unit, name: str, prefix: str = "") -> list[Declaration]:
         """The definitions that files provide under `prefix + name`, from whichever files."""

@@ -1,7 +1,7 @@
 """What a name holds, and the ancestors of types."""
 
 from abc import ABC
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from code_context.index.link.names import Names
@@ -40,6 +40,7 @@ class Lineage(NamedTuple):
     ancestors: tuple[Object, ...]
     otherwise: Value
     from_library: frozenset[str]
+    depths: Mapping[Declaration, int]  # Only where the shallowest base wins.
 
     def miss(self, name: str) -> Value:
         """What a member is that none of them declares."""
@@ -121,7 +122,7 @@ class Types(Names, ABC):
                     yield base.bound if type(base) is Variable else base, listed if is_library else None
 
     def lineage(self, declaration: Declaration) -> Lineage:
-        return self.recall(declaration.memo, 1, Lineage((), UNKNOWN, frozenset()), self._lineage, declaration)
+        return self.recall(declaration.memo, 1, Lineage((), UNKNOWN, frozenset(), {}), self._lineage, declaration)
 
     def _lineage(self, declaration: Declaration) -> Lineage:
         self.trail.append(declaration.key)
@@ -129,6 +130,7 @@ class Types(Names, ABC):
         miss = FOREIGN if declaration.unit.is_prelude else UNKNOWN if is_open else ABSENT
         ancestors: dict[Declaration, Object] = {}
         from_library: frozenset[str] = frozenset()
+        depths: dict[Declaration, int] = {}
         for base, listed in self._bases(declaration):
             lacking = base
             if type(base) is Object and base.declaration is not declaration:
@@ -138,13 +140,18 @@ class Types(Names, ABC):
                     # A shared ancestor comes after everything that derives from it.
                     earlier = ancestors.pop(ancestor.declaration, None)
                     ancestors[ancestor.declaration] = earlier or Object(ancestor.declaration, arguments)
+                if declaration.unit.language.shallowest_base_wins:
+                    for each, depth in ((base.declaration, 0), *inherited.depths.items()):
+                        depths[each] = min(depth + 1, depths.get(each, _MAX_ANCESTORS))
                 lacking, from_library = inherited.otherwise, from_library | inherited.from_library
             if listed is not None:
                 from_library |= frozenset(listed)
             elif miss is not UNKNOWN and lacking is not ABSENT and lacking is not NOTHING:
                 miss = FOREIGN if lacking is FOREIGN else UNKNOWN
         ancestors.pop(declaration, None)
-        return Lineage(tuple(ancestors.values())[:_MAX_ANCESTORS], miss, from_library)
+        order = (sorted(ancestors, key=depths.__getitem__) if depths else list(ancestors))[:_MAX_ANCESTORS]
+        kept = {each: depths[each] for each in order} if depths else depths
+        return Lineage(tuple([ancestors[each] for each in order]), miss, from_library, kept)
 
     def extensions(self, declaration: Declaration, name: str) -> Iterator[tuple[Declaration, Arguments]]:
         """Members of this name that are declared elsewhere, with what their own type variables stand for."""

@@ -87,8 +87,10 @@ def either(values: Iterable[Value]) -> Value:
     for value in values:
         for item in value.items if type(value) is Either else (value,):
             if item is not NOTHING and item not in found:
-                found.append(item if len(found) < _MAX_ALTERNATIVES else UNKNOWN)
-    return Either(tuple(found[: _MAX_ALTERNATIVES + 1])) if len(found) > 1 else found[0] if found else NOTHING
+                if len(found) == _MAX_ALTERNATIVES:
+                    return Either((*found, UNKNOWN))
+                found.append(item)
+    return Either(tuple(found)) if len(found) > 1 else found[0] if found else NOTHING
 
 
 def is_known(value: Value) -> bool:

@@ -16,6 +16,8 @@ LANGUAGE = Language(
     builtins=frozenset(_BUILTINS.split()),
     library_members={**_METHODLESS, "error": ["Error"]}.get,
     global_names=True,
+    sees_outer_namespaces=False,
+    shallowest_base_wins=True,
     extensions=True,
     structural_interfaces=True,
 )

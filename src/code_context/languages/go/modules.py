@@ -7,8 +7,8 @@ from functools import cached_property
 from code_context.languages.go import PACKAGE
 from code_context.languages.language import Found, ModuleRules, ancestors, join, nearest
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_LOCAL_REPLACEMENT = re.compile(r"([^\s=]+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\S*)")
+_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
+_LOCAL_REPLACEMENT = re.compile(r"(?<![^\s=])([^\s=]+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\S*)")
 
 
 class Rules(ModuleRules):
@@ -25,6 +25,8 @@ class Rules(ModuleRules):
         return folders
 
     def resolve(self, origin: str, module: str) -> Found | None:
+        if module == ".":
+            return Found("namespace", f"{origin}/{PACKAGE}")
         for name in ancestors(module):
             if name in self._folders:
                 folder = join(nearest(origin, self._folders[name])[0], module[len(name) :].lstrip("/"))

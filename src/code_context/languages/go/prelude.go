@@ -19,3 +19,10 @@ type Seq2[K any, T any] struct {
 type Pointer[T any] interface{ Load() T }
 
 func Clone[T any](value T) T
+func Concat[T any](values ...T) T
+func Delete[T any](items T, from, to int) T
+func DeleteFunc[T any](items T, test any) T
+func Collect[T any](items Seq[T]) []T
+func Backward[T any](items []T) Seq2[int, T]
+func OnceValue[T any](compute T) T
+func OnceValues[T any](compute T) T

@@ -13,6 +13,7 @@ from code_context.languages.reader.forms import child, each, first_child
 from code_context.languages.reader.reader import Declaration, Reader, Syntax
 from code_context.languages.reader.scopes import Draft, Lazy
 
+_OWN_NAME = "<name>"  # A namespace in each package, which holds the package under the name that it declares.
 _PACKAGE_NAME = re.compile(r"(?:go-)?([^/]*?)(?:[-.]go|[./]v\d+)?$")
 
 
@@ -87,7 +88,12 @@ def _receiver(reader: Reader, draft: Draft, receiver: Node) -> None:
 
 
 def _package(reader: Reader, node: Node) -> None:
-    reader.namespace = f"{PACKAGE}.test" if text(node).endswith("_test") else PACKAGE
+    """External tests, and programs that a build tag leaves out, share a folder with a package but not its names."""
+    name = text(first_child(node))
+    reader.namespace = f"{PACKAGE}.test" if name.endswith("_test") else f"{PACKAGE}.main" if name == "main" else PACKAGE
+    if reader.namespace == PACKAGE:
+        reader.draft("namespace", node, reader.scopes.file, _OWN_NAME, f.HIDDEN)
+        reader.alias(name, node, reader.make(f.IMPORT, ".")).qualifier = _OWN_NAME
 
 
 def _import(reader: Reader, node: Node) -> None:
@@ -96,7 +102,11 @@ def _import(reader: Reader, node: Node) -> None:
     if name == ".":
         reader.import_all(node, module)
     elif name != "_" and (usual := _PACKAGE_NAME.search(path)):
-        reader.import_name(name or usual[1].replace("-", ""), node, module, path)
+        guess = usual[1].replace("-", "")
+        reader.import_name(name or guess, node, module, path)
+        # Every import is used, so one whose guessed name is not must have another.
+        if not name and reader.source.find(f"{guess}.".encode(), node.end_byte) < 0:
+            reader.import_all(node, reader.attribute(module, _OWN_NAME))
 
 
 def _field(reader: Reader, node: Node) -> None:

@@ -28,6 +28,7 @@ LANGUAGE = Language(
     builtins=frozenset(_BUILTINS.split()),
     library_members=_INTERFACES.get,
     global_names=True,
+    sees_outer_namespaces=False,
     implicit_members=True,
     overloads=True,
     inherits_constructors=False,

@@ -5,9 +5,9 @@ import re
 
 from code_context.languages.language import Found, ProjectRules
 
-_PARENT = re.compile(r"<parent>.*?</parent>", re.DOTALL)
+_PARENT = re.compile(r"<parent>.*?(?:</parent>|\Z)", re.DOTALL)
 _ARTIFACT = re.compile(r"<artifactId>\s*([^<\s]+)")
-_GRADLE_PROJECT = re.compile(r"""project\s*\([^)]*?([\w.-]+)["']\s*\)|\bprojects\.(?:\w+\.)*(\w+)""")
+_GRADLE_PROJECT = re.compile(r"""project\s*\([^()]*?(?<![\w.-])([\w.-]+)["']\s*\)|\bprojects\.(?:\w+\.)*(\w+)""")
 
 
 class Rules(ProjectRules):

@@ -20,7 +20,11 @@ class Integer extends Long {}
 class Character extends Integer {}
 class Boolean {}
 interface Type {}
-class Class<T> implements Type { T cast(Object value) {} T[] getEnumConstants() {} }
+interface AnnotatedElement { <A> A getAnnotation(Class<A> type); <A> A[] getAnnotationsByType(Class<A> type); }
+class Method implements AnnotatedElement {}
+class Field implements AnnotatedElement {}
+class Parameter implements AnnotatedElement {}
+class Class<T> implements Type, AnnotatedElement { T cast(Object value) {} T[] getEnumConstants() {} }
 class Enum<T> { static T valueOf(String name) {} static T[] values() {} String name() {} int ordinal() {} }
 
 interface Runnable { void run(); }
@@ -102,6 +106,7 @@ class Optional<T> {
     T orElseGet(Supplier<T> other) {}
     T orElseThrow(Object... failure) {}
     void ifPresent(Consumer<T> action) {}
+    void ifPresentOrElse(Consumer<T> action, Runnable otherwise) {}
     Optional<T> filter(Predicate<T> test) {}
     <R> Optional<R> map(Function<T, R> convert) {}
     <R> Optional<R> flatMap(Function<T, Optional<R>> convert) {}
@@ -125,11 +130,31 @@ interface Stream<T> {
     boolean noneMatch(Predicate<T> test);
     Optional<T> findFirst();
     Optional<T> findAny();
+    Optional<T> reduce(BiFunction<T, T, T> combine);
+    Optional<T> max(Comparator<T> order);
+    Optional<T> min(Comparator<T> order);
     List<T> toList();
+    Object collect(Object collector);
+    List<T> collect(Collectors sameItems);
     static <E> Stream<E> of(E... items) {}
+    static <E> Stream<E> concat(Stream<E> first, Stream<E> second) {}
 }
+// Stands for the collectors that keep the items as they are.
+class Collectors { static Collectors toList() {} static Collectors toSet() {} static Collectors toUnmodifiableList() {} }
 class Future<T> { T get(Object... timeout) {} T join() {} }
-class CompletableFuture<T> extends Future<T> {}
+class CompletableFuture<T> extends Future<T> {
+    <R> CompletableFuture<R> thenApply(Function<T, R> convert) {}
+    <R> CompletableFuture<R> thenCompose(Function<T, CompletableFuture<R>> convert) {}
+    Object thenAccept(Consumer<T> action) {}
+    CompletableFuture<T> whenComplete(BiConsumer<T, Object> action) {}
+}
+class CompletionStage<T> extends CompletableFuture<T> {}
+class ServiceLoader<T> implements Collection<T> { static <S> ServiceLoader<S> load(Class<S> service, Object... loader) {} }
+class ConcurrentLinkedQueue<T> implements Queue<T> {}
+class LinkedBlockingQueue<T> implements Queue<T> {}
+class NavigableSet<T> implements Set<T> {}
+class NavigableMap<K, V> implements Map<K, V> {}
+class WeakHashMap<K, V> implements Map<K, V> {}
 class AtomicReference<T> { T get() {} }
 class WeakReference<T> { T get() {} }
 class SoftReference<T> { T get() {} }

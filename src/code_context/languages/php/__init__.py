@@ -8,5 +8,6 @@ LANGUAGE = Language(
         {"count", "empty", "implode", "in_array", "is_array", "is_string", "isset", "sprintf", "strlen"}
     ),
     global_names=True,
+    sees_outer_namespaces=False,
     narrows_on_assignment=True,
 )

@@ -19,11 +19,20 @@ _PLAIN = frozenset({"staticmethod", "classmethod", "abstractmethod", "final", "o
 _KEEPS_ARGUMENTS = _PLAIN | {"cache", "lru_cache", "contextmanager", "asynccontextmanager"}
 _PLAIN_DATACLASS = re.compile(r"(dataclasses\.)?dataclass(\((\s*(frozen|slots|eq|order|repr)=\w+,?)*\s*\))?")
 _UNUSUAL_FIELD = re.compile(r"KW_ONLY|kw_only|init\s*=")
+_FIXTURE_NAME = re.compile(r"""fixture\([^()]*\bname ?= ?["'](\w+)""")
+_PARAMETRIZED = re.compile(r"""parametrize\( ?([(\[][^)\]]*|"[^"]*|'[^']*)""")
 _SPLATS: dict[str, ParameterKind] = {"list_splat_pattern": "rest", "dictionary_splat_pattern": "rest_keywords"}
 
 
 def is_public(name: str) -> bool:
     return not name.startswith("_") or name.endswith("__")
+
+
+def forget_imports(reader: Reader, name: str, statement: Node) -> None:
+    """A statement that always runs, and binds a name anew, hides the imports of it above."""
+    earlier = (reader.scopes.file.members or {}).get(name)
+    if earlier and not statement.start_point[1]:
+        earlier[:] = [draft for draft in earlier if draft.kind != "alias"]
 
 
 def docstring(body: Node | None) -> str:
@@ -121,6 +130,8 @@ def _function(reader: Reader, draft: Draft, name_node: Node | None) -> None:
         elif "staticmethod" not in decorators:
             receiver = reader.receiver(owner)
             draft.flags |= f.RECEIVER
+    if around is None:
+        forget_imports(reader, name, node)
     # A setter shares the name of its property, which is what callers mean.
     reader.define(draft, name_node, is_public(name), key=f"{name}=" if decorators & {"setter", "deleter"} else "")
     injected = name.startswith("test") or bool(draft.flags & f.PROVIDER)
@@ -134,6 +145,8 @@ def _apply_decorators(reader: Reader, draft: Draft, decorators: set[str], owner:
         draft.kind = "property"
     elif "fixture" in decorators:
         draft.flags |= f.PROVIDER
+        if renamed := _FIXTURE_NAME.search(" ".join(draft.decorators)):
+            reader.define(draft, None, exported=False, key=f.PROVIDED_AS + renamed[1])
         draft.wrap = lambda value: reader.first(reader.attribute(value, "__yielded__"), value)
     elif decorators & {"contextmanager", "asynccontextmanager"}:
         draft.wrap = lambda value: reader.library("ContextManager", element(reader, value))
@@ -155,6 +168,11 @@ def _parameters(reader: Reader, draft: Draft, listed: Node | None, receiver: Laz
         receiver = None
 
 
+def _is_parametrized(test: Draft, name: str) -> bool:
+    listed = (match[1] for each in test.decorators if "indirect" not in each and (match := _PARAMETRIZED.search(each)))
+    return any(name in re.findall(r"\w+", names) for names in listed)
+
+
 def _parameter(reader: Reader, draft: Draft, node: Node, kind: ParameterKind, injected: bool) -> ParameterKind:
     """Returns the kind of the parameters after it."""
     target, type_, default = node, None, None
@@ -167,7 +185,7 @@ def _parameter(reader: Reader, draft: Draft, node: Node, kind: ParameterKind, in
     value: Lazy = type_
     if splat:
         value = partial(reader.library, *(("list", type_) if splat == "rest" else ("dict", f.NOTHING, type_)))
-    elif injected and default is None:
+    elif injected and default is None and not _is_parametrized(draft, name):
         fixture = reader.make(f.INJECTED, name, draft.index)
         reader.use("references", fixture, target, name)
         value = type_ if type_ is not None else reader.result(fixture)

@@ -1,6 +1,7 @@
 """Python's expressions, and the types that it writes as expressions."""
 
 import re
+from functools import reduce
 
 from tree_sitter import Node
 
@@ -11,7 +12,8 @@ from code_context.languages.reader.forms import each, first_child
 from code_context.languages.reader.reader import Callee, Form, Reader
 from code_context.languages.reader.scopes import Lazy
 
-_QUOTED_TYPE = re.compile(r"(?:\w+\[)?([A-Za-z_][\w.]*)")
+_QUOTED_TYPE = re.compile(r"[A-Za-z_][\w.\[\],|\s]{0,200}")
+_TYPE_TOKEN = re.compile(r"[\w.]+|\S")
 
 
 def element(reader: Reader, iterable: int) -> int:
@@ -79,11 +81,14 @@ def _generic(reader: Reader, generic: Node | None, arguments: list[Node]) -> int
     name, base = last_name(generic), reader.read(generic)
     if name == "Literal":
         return f.NOTHING
-    parts = [annotation(reader, argument) for argument in arguments]
+    return _applied(reader, name, base, [annotation(reader, argument) for argument in arguments])
+
+
+def _applied(reader: Reader, name: str, base: int, parts: list[int]) -> int:
     if name in ("type", "Type") and parts:
         return reader.class_of(reader.instance(parts[0]))
     if name in ("tuple", "Tuple") and parts:
-        if text(arguments[-1]) == "...":
+        if len(parts) == 2 and parts[1] == f.NOTHING:  # `...`
             return reader.library("list", parts[0])
         return reader.group([reader.instance(part) for part in parts])
     return reader.either(parts) if name == "Union" else reader.apply(base, parts)
@@ -109,25 +114,43 @@ def _subscript(reader: Reader, node: Node) -> int:
 
 
 def _string(reader: Reader, node: Node) -> int:
-    """In an annotation, a forward reference: its name, within at most one generic."""
+    """In an annotation, a forward reference."""
     quoted = text(node).strip("'\"") if reader.in_type else ""
-    match = _QUOTED_TYPE.match(quoted)
-    if match is None:
+    if not _QUOTED_TYPE.fullmatch(quoted):
         return f.NOTHING
+    return _quoted_union(reader, node, ["", *reversed(_TYPE_TOKEN.findall(quoted))])
 
-    def named(dotted: str) -> int:
-        head, *rest = dotted.split(".")
-        expression = reader.look_up(head, node.start_byte)
+
+def _quoted_union(reader: Reader, node: Node, tokens: list[str]) -> int:
+    """Takes what it reads from the end of `tokens`, whose first item is a stop."""
+    choices = [_quoted_type(reader, node, tokens)]
+    while tokens[-1] == "|":
+        tokens.pop()
+        choices.append(_quoted_type(reader, node, tokens))
+    return reader.either(choices)
+
+
+def _quoted_type(reader: Reader, node: Node, tokens: list[str]) -> int:
+    dotted = tokens.pop() if tokens[-1] not in "[],|" else ""
+    head, *rest = dotted.split(".")
+    name, named = dotted.rpartition(".")[2], f.NOTHING
+    if head and head != "None":
+        named = reader.this(node) if head == "Self" else reader.look_up(head, node.start_byte)
         for part in rest:
-            expression = reader.attribute(expression, part)
-        return expression
+            named = reader.attribute(named, part)
+        reader.use("references", named, node, name)
+    parts: list[int] = []
+    while tokens[-1] == ("," if parts else "["):
+        tokens.pop()
+        parts.append(_quoted_union(reader, node, tokens))
+    if parts and tokens[-1] == "]":
+        tokens.pop()
+    return _applied(reader, name, named, parts)
 
-    inner = named(match[1])
-    reader.use("references", inner, node, match[1].rpartition(".")[2])
-    generic = quoted[: match.start(1)].rstrip("[")
-    if generic in ("type", "Type"):
-        return reader.class_of(reader.instance(inner))
-    return reader.apply(named(generic), [inner]) if generic else inner
+
+def _dotted_name(reader: Reader, node: Node) -> int:
+    head, *rest = children(node)
+    return reduce(reader.member, rest, reader.name(head))
 
 
 def _identifier(reader: Reader, node: Node) -> int:
@@ -163,6 +186,7 @@ CALLS: dict[str, Callee] = {"call": _call, **each("identifier attribute", lambda
 FORMS: dict[str, Form] = {
     "identifier": _identifier,
     "attribute": _attribute,
+    "dotted_name": _dotted_name,
     "call": _result,
     "subscript": _subscript,
     "string": _string,
@@ -182,5 +206,7 @@ FORMS: dict[str, Form] = {
     **each("list set", _collection),
     **each("dictionary dictionary_comprehension", _dictionary),
     **each("list_comprehension set_comprehension generator_expression", forms.container("list", "body")),
-    **each("none true false integer float concatenated_string comparison_operator not_operator", forms.nothing),
+    **each(
+        "none ellipsis true false integer float concatenated_string comparison_operator not_operator", forms.nothing
+    ),
 }

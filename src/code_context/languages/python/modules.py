@@ -9,8 +9,9 @@ from code_context.languages.language import Found, ModuleRules, ancestors, join
 
 # The keys with which setuptools, Poetry, Hatch, maturin and pytest name a source folder.
 _SOURCE_FOLDERS = re.compile(
-    r"""(?:\b(?:where|from|pythonpath|python-source|sources|package[-_]dir)|"")\s*[=:]\s*(\[[^\]]*\]|\{[^}]*\}|.*)"""
+    r"""(?:\b(?:where|from|pythonpath|python-source|sources|package[-_]dir)|"")\s*[=:]\s*(\[[^\]]*\]?|\{[^}]*\}?|.*)"""
 )
+_PACKAGES = re.compile(r"\bpackages\s*=\s*\[([^\]]*)")  # Hatch names the packages within it.
 _FOLDER = re.compile(r"[\w./-]+")
 
 
@@ -22,6 +23,8 @@ class Rules(ModuleRules):
         for path, text in self.tree.manifests().items():
             folder = posixpath.dirname(path)
             named = [name for value in _SOURCE_FOLDERS.findall(text) for name in _FOLDER.findall(value)]
+            packages = (name for value in _PACKAGES.findall(text) for name in _FOLDER.findall(value))
+            named += [posixpath.dirname(name) for name in packages if "/" in name]
             found = [*roots.get(folder, ()), *(join(folder, name) for name in ("", "src", *named[:20]))]
             roots[folder] = list(dict.fromkeys(found))
         return roots

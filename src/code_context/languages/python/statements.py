@@ -5,13 +5,13 @@ from functools import partial
 from tree_sitter import Node
 
 from code_context.languages import facts as f
-from code_context.languages.python.definitions import docstring, is_public
+from code_context.languages.python.definitions import docstring, forget_imports, is_public
 from code_context.languages.python.expressions import annotation, element, last_name
 from code_context.languages.reader import forms
 from code_context.languages.reader.expressions import Arguments, children, text
 from code_context.languages.reader.forms import each, first_child
 from code_context.languages.reader.reader import Declaration, Reader
-from code_context.languages.reader.scopes import Lazy
+from code_context.languages.reader.scopes import Lazy, Scope
 
 _UNPACKING = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 _EXITS = ("return_statement", "raise_statement", "continue_statement", "break_statement")
@@ -44,11 +44,12 @@ def _import_from(reader: Reader, node: Node) -> None:
     deferred, items = _for_types_only(reader, node), node.children_by_field_name("name")
     for item in items:
         name = text(item.child_by_field_name("name") or item)
-        reader.import_name(
-            text(item.child_by_field_name("alias")) or name, item, reader.module(source, item, deferred, name), name
-        )
+        local = text(item.child_by_field_name("alias")) or name
+        forget_imports(reader, local, node)
+        reader.import_name(local, item, reader.module(source, item, deferred, name), name)
     if not items:
-        reader.import_all(node, reader.module(source, node, deferred))
+        file = reader.scopes.file  # The last one wins.
+        file.wildcards = (reader.module(source, node, deferred), *file.wildcards)
 
 
 def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, type_: Lazy = None) -> None:
@@ -57,13 +58,15 @@ def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, typ
     if target is None:
         return
     if kind == "identifier":
-        if type_ is not None or not reader.assign(target, statement, value, outwards=False):
+        if _assigns_global(reader, target):
+            reader.later.append(partial(_add_global_value, reader, target, value))
+        elif type_ is not None or not reader.assign(target, statement, value, outwards=False):
             flags = f.EXPORTED if is_public(text(target)) else 0
             draft = reader.declare(
                 target, statement, value, type_, flags if statement.type == "assignment" else f.HIDDEN
             )
             if draft is not None and draft.kind == "field":
-                draft.wrap = partial(_through_descriptor, reader, target)
+                draft.wrap = partial(_as_attribute, reader, target)
     elif kind == "attribute":
         _bind_attribute(reader, target, statement, value, type_)
     elif kind in _UNPACKING:
@@ -73,7 +76,24 @@ def _bind(reader: Reader, target: Node | None, statement: Node, value: Lazy, typ
         _bind(reader, first_child(target), statement, value if kind == "as_pattern_target" else f.UNKNOWN)
 
 
-def _through_descriptor(reader: Reader, field: Node, value: int) -> int:
+def _assigns_global(reader: Reader, name: Node) -> bool:
+    """See `_global`, which alone binds a name throughout a function's scope."""
+    scope = reader.scope_of(name)
+    bindings = scope.locals.get(text(name)) if scope.locals else None
+    return bindings is not None and bindings[0].typed and bindings[0].start == scope.start
+
+
+def _add_global_value(reader: Reader, name: Node, value: Lazy) -> None:
+    for draft in (reader.scopes.file.members or {}).get(text(name), ()):
+        if draft.kind == "variable":
+            reader.add_value(draft, value)
+
+
+def _as_attribute(reader: Reader, field: Node, value: int) -> int:
+    """What a value in a class body is from outside: an enum's member, or what a descriptor gives."""
+    owner = reader.enclosing_type(field.start_byte)
+    if owner and owner.bases and text(owner.node.child_by_field_name("superclasses")).endswith(("Enum)", "Flag)")):
+        return reader.instance(reader.definition(owner))
     on_an_instance = Arguments([reader.this(field), None])
     return (
         reader.first(reader.result(reader.attribute(value, "__get__"), on_an_instance), value)
@@ -100,12 +120,30 @@ def _bind_attribute(reader: Reader, target: Node, statement: Node, value: Lazy, 
 def _assignment(reader: Reader, node: Node) -> None:
     stated, value = node.child_by_field_name("type"), node.child_by_field_name("right")
     target = node.child_by_field_name("left")
+    if not node.start_point[1] and value is not None and value.type in ("list", "tuple", "string"):
+        _module_setting(reader, text(target), value)
     if stated is None:
         _bind(reader, target, node, value)
     elif text(stated).endswith("TypeAlias"):
         _bind(reader, target, node, partial(annotation, reader, value))
     else:
         _bind(reader, target, node, value, lambda: reader.first(reader.instance(stated), reader.read(value)))
+
+
+def _module_setting(reader: Reader, name: str, value: Node) -> None:
+    if name not in ("__all__", "pytest_plugins"):
+        return
+    items = [value] if value.type == "string" else children(value)
+    listed = {text(item).strip("'\""): item for item in items if item.type == "string"}
+    if name == "pytest_plugins":
+        for module, item in listed.items():
+            reader.import_all(value, reader.module(module, item, deferred=True))
+    elif len(listed) == len(items) and reader.source.find(b"__all__", value.end_byte) < 0:
+        file = reader.scopes.file
+        listing = reader.draft("shape", value, file, flags=f.HIDDEN)
+        listing.inner = Scope(value.start_byte, value.end_byte, file)
+        listing.inner.members = {each: [listing] for each in listed}
+        reader.define(listing, None, exported=False, key=f.LISTED)
 
 
 def _named_expression(reader: Reader, node: Node) -> None:
@@ -149,10 +187,20 @@ def _except_clause(reader: Reader, node: Node) -> None:
         _bind(reader, pair[1], pair[1], partial(_one_of, reader, pair[0]))
 
 
+def _matched(reader: Reader, pattern: Node | None) -> Lazy:
+    return reader.typed(first_child(pattern)) if pattern and pattern.type == "class_pattern" else f.UNKNOWN
+
+
 def _case_pattern(reader: Reader, node: Node) -> None:
     pattern = first_child(node)
     if pair := _aliased(pattern):
-        _bind(reader, pair[1], node, f.UNKNOWN)
+        _bind(reader, pair[1], node, _matched(reader, first_child(pair[0])))
+    elif pattern is not None and pattern.type == "class_pattern":
+        case = node.parent
+        match = case.parent.parent if case and case.parent and case.type == "case_clause" else None
+        reader.later.append(partial(reader.read, first_child(pattern)))
+        if case and match and (subject := match.child_by_field_name("subject")):
+            reader.narrow(subject, node.end_byte, case.end_byte, _matched(reader, pattern))
     elif pattern is not None and pattern.type == "dotted_name" and pattern.named_child_count == 1:
         _bind(reader, first_child(pattern), node, f.UNKNOWN)
 

@@ -89,6 +89,8 @@ def _signature(reader: Reader, draft: Draft) -> None:
     node = draft.node
     draft.type = reader.typed(node.child_by_field_name("return_type"))
     draft.flags |= f.BODILESS if draft.body is None else 0
+    if child(child(node, "function_modifiers"), "async"):
+        draft.wrap = partial(reader.library, "Future")
     if draft.kind == "lambda":
         reader.add_value(draft, draft.body)
     draft.parameters, draft.parameter_types = [], []

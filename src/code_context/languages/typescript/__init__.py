@@ -21,7 +21,7 @@ LANGUAGE = Language(
         **dict.fromkeys(("js", "jsx", "mjs", "cjs"), Dialect("JavaScript", *_WITH_JSX, checks_arguments=False)),
     },
     prelude="prelude.ts",
-    manifests=r"(^|/)(package|[tj]sconfig[\w.-]*)\.json$",
+    manifests=r"(^|/)(package|base|[tj]sconfig[\w.-]*|([\w-]*-)?(ts|typescript)-?configs?/[\w.-]+)\.json$",
     root_type="Object",
     sequence_type="Array",
     builtins=frozenset(_GLOBALS.split()),

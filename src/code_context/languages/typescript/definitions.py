@@ -10,6 +10,7 @@ from code_context.languages.reader.expressions import children, text
 from code_context.languages.reader.forms import child, first_child
 from code_context.languages.reader.reader import Reader
 from code_context.languages.reader.scopes import Draft, Lazy
+from code_context.languages.typescript import jsdoc
 from code_context.languages.typescript.expressions import expected, unquoted
 from code_context.languages.typescript.patterns import bound_names
 
@@ -34,7 +35,8 @@ def describe(reader: Reader, draft: Draft) -> None:
     if draft.kind in f.CONTAINERS:
         _container(reader, draft, node, name)
     elif draft.kind == "type":
-        reader.define(draft, name, exported=False)
+        # A type does not hide a local value of its name: `type shape = Infer<typeof shape>`.
+        reader.define(draft, name, exported=False, key="<type>" if text(name) in draft.outer.holder.locals else "")
         draft.type = reader.typed(node.child_by_field_name("value"))
     else:
         _function(reader, draft, node, name)
@@ -67,21 +69,27 @@ def _function(reader: Reader, draft: Draft, node: Node, name: Node | None) -> No
         _method(reader, draft, node, name)
     elif node.type.endswith(("declaration", "signature")):
         reader.define(draft, name, exported=False)
+    elif name is not None and draft.inner is not None:  # A function expression's name holds within it only.
+        reader.bind_throughout(draft.inner, text(name), reader.definition(draft))
     draft.flags |= f.BODILESS if draft.body is None else 0
-    if returns := node.child_by_field_name("return_type") or node.child_by_field_name("type"):
+    returns = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+    documented = {} if returns else jsdoc.stated_types(reader, node)
+    if returns:
         draft.type = reader.typed(returns)
     elif draft.body is not None:
         if draft.body.type != "statement_block":
             reader.add_value(draft, draft.body)
+        if jsdoc.RESULT in documented:
+            reader.add_value(draft, documented[jsdoc.RESULT])
         if child(node, "async"):
             draft.wrap = lambda value: reader.library("Promise", reader.unwrapped(value))
     draft.parameters, draft.parameter_types = [], []
     if single := node.child_by_field_name("parameter"):
-        _parameter(reader, draft, node, single, single)
+        _parameter(reader, draft, single, single, documented)
     for parameter in children(node.child_by_field_name("parameters")):
         pattern = parameter.child_by_field_name("pattern")
         if pattern is not None and pattern.type != "this":
-            _parameter(reader, draft, node, parameter, pattern)
+            _parameter(reader, draft, parameter, pattern, documented)
 
 
 def _method(reader: Reader, draft: Draft, node: Node, name: Node) -> None:
@@ -95,7 +103,7 @@ def _method(reader: Reader, draft: Draft, node: Node, name: Node) -> None:
     reader.define(draft, name, exported=False, key=key)
 
 
-def _parameter(reader: Reader, draft: Draft, function: Node, node: Node, pattern: Node) -> None:
+def _parameter(reader: Reader, draft: Draft, node: Node, pattern: Node, documented: dict[str, Lazy]) -> None:
     stated, default = node.child_by_field_name("type"), node.child_by_field_name("value")
     value: Lazy = reader.typed(stated)
     position = len(draft.parameters or ())
@@ -111,7 +119,7 @@ def _parameter(reader: Reader, draft: Draft, function: Node, node: Node, pattern
         optional = node.type == "optional_parameter" or default is not None or text(stated).endswith("void")
         reader.add_parameter(draft, text(pattern) if pattern.type == "identifier" else "", value, optional=optional)
     if value is None:
-        value = partial(_contextual, reader, function, position, default)
+        value = documented.get(text(pattern)) or partial(_contextual, reader, draft.node, position, default)
     for name, part in bound_names(reader, pattern, value):
         reader.bind_parameter(draft, text(name), part, typed=stated is not None)
     owner = draft.outer.definition

@@ -127,7 +127,11 @@ def assign_export(reader: Reader, statement: Node, target: Node, value: Node) ->
     if target.type != "member_expression":
         return False
     if text(target) == "module.exports":
-        _export_value(reader, f.WHOLE_MODULE, statement, value)
+        holder = statement.parent  # In `var app = exports = module.exports = {}`, what `app` gains is exported.
+        while holder is not None and holder.type == "assignment_expression":
+            holder = holder.parent
+        variable = holder.child_by_field_name("name") if holder and holder.type == "variable_declarator" else None
+        _export_value(reader, f.WHOLE_MODULE, statement, variable if variable and value.type == "object" else value)
         return True
     if text(target.child_by_field_name("object")) not in ("exports", "module.exports"):
         return False

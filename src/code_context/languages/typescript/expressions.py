@@ -37,6 +37,9 @@ def expected(reader: Reader, node: Node, depth: int = 0) -> int:
         return f.UNKNOWN
     kind = parent.type
     if kind == "arguments" and parent.parent is not None:
+        callee = parent.parent.child_by_field_name("function")
+        if callee is not None and required_module(promised := callee.child_by_field_name("object")):
+            return reader.library("Callback", promised)  # `import("m").then(…)`
         return reader.expected(*reader.call(parent.parent), node)
     if kind in _TYPED_SLOTS:
         return reader.instance(parent.child_by_field_name("type"))
@@ -84,7 +87,7 @@ def _result(reader: Reader, node: Node) -> int:
     callee, arguments = reader.call(node)
     function = node.child_by_field_name("function")
     if function is not None and text(function.child_by_field_name("property")) == "bind":
-        return reader.read(function.child_by_field_name("object"))
+        return reader.read(function.child_by_field_name("object")) if len(arguments.positional) < 2 else f.UNKNOWN
     value = reader.result(reader.apply(callee, children(node.child_by_field_name("type_arguments"))), arguments)
     if node.type == "new_expression":
         return reader.first(value, reader.instance(callee))
@@ -205,6 +208,8 @@ FORMS: dict[str, Form] = {
     "lookup_type": _lookup_type,
     "tuple_type": _tuple_type,
     "array_type": lambda reader, node: reader.library("Array", first_child(node)),
+    "type_predicate_annotation": forms.inner,
+    "type_predicate": forms.container("Guard", "type"),
     "predefined_type": _predefined_type,
     **each("union_type intersection_type type_arguments", forms.either),
     **each("parenthesized_expression non_null_expression satisfies_expression instantiation_expression", forms.inner),
@@ -213,5 +218,5 @@ FORMS: dict[str, Form] = {
     **each("arrow_function function_expression generator_function method_definition class", forms.definition),
     **each("function_type constructor_type object_type", forms.definition),
     **each("string template_string number true false null undefined regex unary_expression", forms.nothing),
-    **each("literal_type template_literal_type index_type_query type_predicate_annotation", forms.nothing),
+    **each("literal_type template_literal_type index_type_query", forms.nothing),
 }

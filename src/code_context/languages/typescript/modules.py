@@ -13,6 +13,9 @@ _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".ct
 _OUTPUT_SUFFIX = re.compile(r"(\.d)?\.([mc]?)[jt]sx?$")
 # Manifests name built files, which are rarely committed; their sources mirror them.
 _BUILD_FOLDER = re.compile(r"^(\./)?((dist|build|lib|out|esm?|cjs|types|typings|dist-\w+)/)+")
+_MAX_CONFIGS = 20  # In what one tsconfig extends.
+# A test's stand-in for a package is not what the rest of the repository imports.
+_FIXTURES = re.compile(r"(^|/)_*(fixtures?|mocks|testdata)_*/")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
 _NODE_LIBRARY = re.compile(
     r"node:|(assert|buffer|child_process|crypto|events|fs|https?|net|os|path|process|readline|stream|tls|url|util|zlib)(/|$)"
@@ -45,21 +48,23 @@ class Rules(ModuleRules):
         """By folder. Its tsconfig.json comes first, then those beside it, to which it often merely refers."""
         aliases: dict[str, list[_Aliases]] = {}
         for path in sorted(self._manifests, key=len):
-            if posixpath.basename(path) != "package.json":
-                aliases.setdefault(posixpath.dirname(path), []).append(self._configured(path, 0))
+            if posixpath.basename(path).startswith(("tsconfig", "jsconfig")):
+                aliases.setdefault(posixpath.dirname(path), []).append(self._configured(path, set()))
         return aliases
 
-    def _configured(self, path: str, depth: int) -> _Aliases:
+    def _configured(self, path: str, seen: set[str]) -> _Aliases:
+        seen.add(path)
         config, folder = self._manifests.get(path, {}), posixpath.dirname(path)
         result = _Aliases({}, folder, None)
-        for parent in strings(config.get("extends")) if depth < 5 else ():
+        for parent in strings(config.get("extends")) if len(seen) < _MAX_CONFIGS else ():
             targets = (
                 [join(folder, parent)]
                 if parent.startswith(".")
                 else [join(*each) for each in self._in_packages(folder, parent)]
             )
             files = (target + ending for target in targets for ending in ("", ".json", "/tsconfig.json"))
-            inherited = self._configured(next((file for file in files if file in self._manifests), ""), depth + 1)
+            found = next((file for file in files if file in self._manifests and file not in seen), "")
+            inherited = self._configured(found, seen)
             base_url = result.base_url if inherited.base_url is None else inherited.base_url
             result = (inherited if inherited.paths else result)._replace(base_url=base_url)
         options = table(config.get("compilerOptions"))
@@ -73,14 +78,18 @@ class Rules(ModuleRules):
         if module.startswith("node:"):
             return Found("library", module)
         stems = [join(origin, module)] if module.startswith(".") else self._candidates(origin, module)
-        path = next(filter(None, map(self._file, stems)), None)
+        find = self._in_folder if module.rpartition("/")[2] in ("", ".", "..") else self._file
+        path = next(filter(None, map(find, stems)), None)
         return Found("file", path) if path else Found("library", module) if _NODE_LIBRARY.match(module) else None
 
     def _candidates(self, origin: str, module: str) -> Iterator[str]:
         above = ancestors(origin)
-        for aliases in next((self._aliases[folder] for folder in above if folder in self._aliases), ()):
+        project = next((folder for folder in above if folder in self._aliases), "")
+        for aliases in self._aliases.get(project, ()):
             base = aliases.paths_folder if aliases.base_url is None else aliases.base_url
-            yield from (join(base, target) for target in mapped(aliases.paths, module))
+            for target in mapped(aliases.paths, module):
+                inside = target.removeprefix("${configDir}/")
+                yield join(base if inside == target else project, inside)
             if aliases.base_url is not None:
                 yield join(aliases.base_url, module)
         if module.startswith("#"):
@@ -96,7 +105,11 @@ class Rules(ModuleRules):
         """The package that a bare name means, if it is ours, with the path inside it."""
         parts = module.split("/")
         size = 2 if module.startswith("@") else 1
-        folders = self._packages.get("/".join(parts[:size]), [])
+        folders = [
+            folder
+            for folder in self._packages.get("/".join(parts[:size]), [])
+            if not (fixtures := _FIXTURES.search(folder)) or f"{origin}/".startswith(folder[: fixtures.end()])
+        ]
         return [(folder, "/".join(parts[size:])) for folder in nearest(origin, folders)[:1]]
 
     def _exported(self, folder: str, subpath: str) -> Iterator[str]:
@@ -121,9 +134,11 @@ class Rules(ModuleRules):
             ]
         elif "." in posixpath.basename(target):
             candidates.append(target)
-        found = next(filter(self.tree.has_file, candidates), None)
-        if found or not self.tree.has_folder(target):
-            return found
+        return next(filter(self.tree.has_file, candidates), None) or self._in_folder(target, follow_package)
+
+    def _in_folder(self, target: str, follow_package: bool = True) -> str | None:
+        if not self.tree.has_folder(target):
+            return None
         entries = self._exported(target, "") if follow_package and self._package(target) else ()
         found = next(filter(None, (self._file(entry, follow_package=False) for entry in entries)), None)
         return found or next(filter(self.tree.has_file, (join(target, f"index{each}") for each in _SUFFIXES)), None)

@@ -45,4 +45,5 @@ def _item(reader: Reader, whole: Lazy, position: int) -> int:
 
 
 def _property(reader: Reader, whole: Lazy, key: Node) -> int:
-    return reader.attribute(reader.force(whole), text(key))
+    source = reader.force(whole)
+    return reader.make(f.MEMBER, text(key), 1, (source,)) if source > f.NOTHING else source

@@ -17,6 +17,9 @@ type Omit<T, K> = T
 type Exclude<T, U> = T
 type Extract<T, U> = T
 
+// The result of `value is T`.
+interface Guard<T> { proven: T }
+
 interface Record<K, T> { __element__: T }
 
 class Promise<T> {
@@ -27,6 +30,7 @@ class Promise<T> {
   static resolve<R>(value: R | Promise<R>): Promise<R> {}
   static all<R>(values: Iterable<R | Promise<R>>): Promise<R[]> {}
 }
+interface Callback<T> { (value: T): void }
 type PromiseLike<T> = Promise<T>
 
 interface Iterable<T> {

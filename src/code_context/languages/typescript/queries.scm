@@ -21,12 +21,13 @@
 (finally_clause (statement_block) @scope)
 (switch_case (statement_block) @scope)
 (statement_block (statement_block) @scope)
+(program (statement_block) @scope)
 (ambient_declaration (statement_block) @scope)
 
 [
   (import_statement) (export_statement) (variable_declarator) (assignment_expression) (public_field_definition)
   (property_signature) (index_signature) (for_in_statement) (catch_clause) (return_statement) (if_statement)
-  (ternary_expression) (infer_type)
+  (ternary_expression) (infer_type) (variable_declaration)
 ] @declaration
 (pair value: [(arrow_function) (function_expression)]) @declaration
 

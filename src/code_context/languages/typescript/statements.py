@@ -1,5 +1,6 @@
 """The statements that bind names in TypeScript and JavaScript."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -9,11 +10,15 @@ from code_context.languages.reader import forms
 from code_context.languages.reader.expressions import children, text
 from code_context.languages.reader.forms import child, each, first_child
 from code_context.languages.reader.reader import Declaration, Reader
-from code_context.languages.typescript import exchange
+from code_context.languages.reader.scopes import Binding
+from code_context.languages.typescript import exchange, jsdoc
+from code_context.languages.typescript.attached import attach
 from code_context.languages.typescript.definitions import member_flags
 from code_context.languages.typescript.expressions import unquoted
 from code_context.languages.typescript.patterns import bound_names
 
+_MAY_NARROW = re.compile(rb"instanceof|\bis[A-Z]")
+_PROVEN = "proven"  # The field of the prelude's `Guard`.
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 
 
@@ -23,10 +28,23 @@ def _variable(reader: Reader, node: Node) -> None:
         return
     type_ = reader.typed(node.child_by_field_name("type"))
     if pattern.type == "identifier":
+        if type_ is None and (value is None or value.id not in reader.draft_of):
+            type_ = jsdoc.stated_types(reader, node).get(jsdoc.RESULT)
         reader.declare(pattern, node, f.NOTHING if value is None and type_ is None else value, type_, flags=0)
     else:
         for name, part in bound_names(reader, pattern, value if type_ is None else type_):
             reader.declare(name, node, part, flags=0)
+
+
+def _hoisted(reader: Reader, node: Node) -> None:
+    """A `var` in a block belongs to the whole function."""
+    block = reader.scope_of(node)
+    if block.function is not None and block.function.inner not in (None, block):
+        for declarator in children(node):
+            value = declarator.child_by_field_name("value")
+            for name, part in bound_names(reader, declarator.child_by_field_name("name"), value):
+                binding = Binding(node.end_byte, block.end, part)
+                (block.function.inner or block).locals.setdefault(text(name), []).append(binding)
 
 
 def _field(reader: Reader, node: Node) -> None:
@@ -62,9 +80,11 @@ def _assignment(reader: Reader, node: Node) -> None:
         owner = reader.enclosing_type(node.start_byte)
         if owner is not None:
             reader.later.append(partial(reader.assign_field, owner, name, node, value, None))
-    elif (function := reader.draft_of.get(value.id)) and reader.scope_of(node).function is None:
-        reader.name_function(function, name, node)
-        function.owner_name = text(receiver).removesuffix(".prototype")
+    elif reader.scope_of(node).function is None:
+        reader.later.append(partial(attach, reader, receiver, name, value))
+        if function := reader.draft_of.get(value.id):
+            reader.name_function(function, name, node)
+            function.owner_name = text(receiver).removesuffix(".prototype")
 
 
 def _pair(reader: Reader, node: Node) -> None:
@@ -95,6 +115,10 @@ def _narrow(reader: Reader, test: Node | None, end: int, start: int = 0) -> None
     for node in pending:
         if node is not None and node.type == "parenthesized_expression":
             pending.append(first_child(node))
+        elif node is not None and node.type == "call_expression":
+            subject = first_child(node.child_by_field_name("arguments"))
+            if subject is not None and subject.type == "identifier":
+                reader.narrow(subject, start or node.end_byte, end, partial(_guarded, reader, node, subject))
         elif node is not None and node.type == "binary_expression":
             left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
             operator = text(node.child_by_field_name("operator"))
@@ -104,9 +128,14 @@ def _narrow(reader: Reader, test: Node | None, end: int, start: int = 0) -> None
                 reader.narrow(left, start or node.end_byte, end, reader.typed(right))
 
 
+def _guarded(reader: Reader, test: Node, subject: Node) -> int:
+    """What a type guard has shown; for any other call, what was known before."""
+    return reader.first(reader.attribute(reader.read(test), _PROVEN), reader.read(subject))
+
+
 def _condition(reader: Reader, node: Node) -> None:
     test, then = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
-    if test is None or then is None or b"instanceof" not in (test.text or b""):
+    if test is None or then is None or not _MAY_NARROW.search(reader.source, test.start_byte, test.end_byte):
         return
     _narrow(reader, test, then.end_byte)
     negated, last = first_child(test), [then, *children(then if then.type == "statement_block" else None)][-1]
@@ -116,6 +145,7 @@ def _condition(reader: Reader, node: Node) -> None:
 
 DECLARATIONS: dict[str, Declaration] = {
     "variable_declarator": _variable,
+    "variable_declaration": _hoisted,
     "index_signature": _index_signature,
     "assignment_expression": _assignment,
     "pair": _pair,
