@@ -14,4 +14,12 @@ def github(tmp_path, monkeypatch):
 
 @pytest.fixture
 def runner(tmp_path, github):
-    return Runner(tmp_path, github)
+    runner = Runner(tmp_path, github)
+    runner.over_http = False
+    return runner
+
+
+@pytest.fixture
+def over_http(runner):
+    """For tests in which git's credentials or the server's faults matter."""
+    runner.over_http = True

@@ -37,7 +37,7 @@ def test_only_our_files_are_committed_once_and_they_serve_as_a_baseline(runner):
     assert (tip(runner), len(runner.hosted.artifacts), step.checkout.git("status", "--porcelain")) == (ours, 1, "")
 
 
-def test_a_lost_race_is_retried_on_top_of_the_persons_commit(runner):
+def test_a_lost_race_is_retried_on_top_of_the_persons_commit(runner, over_http):
     won = []
     runner.github.fail("POST", "receive-pack", before=lambda: won.append(runner.push("main", {"NOTES.md": "Mine.\n"})))
     step = runner.on_push(publish="commit")
@@ -61,7 +61,7 @@ def test_a_named_branch_grows_by_one_commit_for_each_change(runner):
     assert (tip(runner), tip(runner, "context"), tip(runner, "context^")) == (source, step.outputs["commit"], first)
 
 
-def test_a_refused_push_gets_its_remedy_and_falls_back_to_an_artifact(runner):
+def test_a_refused_push_gets_its_remedy_and_falls_back_to_an_artifact(runner, over_http):
     runner.hosted.protect("main")
     step = runner.on_push(publish="commit")
     assert (step.status, step.outputs["status"], len(runner.hosted.artifacts)) == (0, "partial", 1)
@@ -89,6 +89,46 @@ def test_one_refresh_pull_request_is_kept_until_a_person_adds_to_it(runner):
     runner.push("main", HARMLESS)
     assert "not ours" in runner.on_push(publish="pull_request").summary
     assert tip(runner, REFRESH) == personal
+
+
+@pytest.mark.parametrize("where", ["under", "within"])
+def test_a_refresh_branch_that_ends_in_our_commit_is_kept_if_it_holds_other_work(runner, where):
+    if where == "under":
+        runner.push(REFRESH, {"NOTES.md": "Mine.\n"}, start="main")
+    ours = runner.on_push(publish="commit", branch=REFRESH).outputs["commit"]
+    if where == "within":
+        runner.dev.git("fetch", "-q", "origin", REFRESH)
+        runner.dev.git("checkout", "-q", ours)
+        runner.dev.write({"README.md": "Tidied.\n"})
+        runner.dev.git("commit", "-qa", "--amend", "--no-edit", GIT_COMMITTER_NAME="tidy[bot]")
+        runner.dev.git("push", "-qf", "origin", f"HEAD:{REFRESH}")
+    before = tip(runner, REFRESH)
+    runner.push("main", NEW_FUNCTION)
+    assert "not ours" in runner.on_push(publish="pull_request").summary
+    assert tip(runner, REFRESH) == before
+
+
+def test_a_refresh_that_a_rewind_made_wrong_is_withdrawn_and_a_named_branch_is_always_made(runner):
+    runner.on_push(publish="commit")
+    runner.push("main", NEW_FUNCTION)
+    assert runner.on_push(publish="pull_request").outputs["commit"] == tip(runner, REFRESH)
+    runner.hosted.git("update-ref", "refs/heads/main", "main^")
+    runner.on_push(publish="pull_request")
+    runner.on_push(publish="commit", branch="context")
+    assert runner.hosted.git("for-each-ref", "--format=%(refname:short)", "refs/heads").split() == ["context", "main"]
+
+
+def test_a_branch_whose_name_is_in_the_way_is_not_taken_for_a_lost_race(runner):
+    runner.hosted.git("branch", "code-context", "main")
+    assert "Set `branch` to another name." in runner.on_push(publish="pull_request").summary
+
+
+def test_a_passing_fault_of_the_git_server_is_outlasted(runner, over_http):
+    runner.github.fail("GET", "/info/refs", 503)
+    runner.github.fail("POST", "receive-pack", 502, stored=True)
+    source, step = tip(runner), runner.on_push(publish="commit")
+    assert (step.outputs["status"], step.outputs["commit"]) == ("completed", tip(runner)), step.log
+    assert tip(runner, "main^") == source
 
 
 def test_merging_the_refresh_pull_request_opens_no_other(runner):

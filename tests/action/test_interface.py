@@ -1,6 +1,7 @@
 """action.yml against the code that reads it, and against the page that describes it."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -30,6 +31,20 @@ def test_every_input_is_read():
     assert ACTION["inputs"].keys() <= {name for group in groups for name in group.__struct_fields__}
 
 
+def test_a_branch_is_refused_where_git_would_refuse_it():
+    def accepted(name):
+        try:
+            return PublishSettings(branch=name).branch == name
+        except UsageError:
+            return False
+
+    names = ["a/b.c", "é", "a@b", "a.locks", "a b", "-a", "a..b", "a/", "a.", "a/.b", "a.lock/b", "a:b", "a*", "HEAD"]
+    for name in names:
+        verdict = subprocess.run(["git", "check-ref-format", "--branch", name], capture_output=True)
+        assert accepted(name) == (verdict.returncode == 0), name
+    assert not accepted("refs/heads/context")
+
+
 def test_other_peoples_text_forms_no_workflow_command(capsys):
     log = RunnerLog()
     log.hide("hunter2")
@@ -40,7 +55,7 @@ def test_other_peoples_text_forms_no_workflow_command(capsys):
         log.team(text, text, text)
     printed = capsys.readouterr().out
     commands = [line.strip().split("::")[1] for line in printed.splitlines() if line.strip().startswith("::")]
-    assert commands == ["group", "warning", "endgroup"]
+    assert commands == ["warning"]
     assert "##[" not in printed
     assert "hunter2" not in printed
 

@@ -15,7 +15,6 @@ from pathlib import Path
 import yaml
 
 from code_context.action.main import run as run_action
-from code_context.errors import CodeContextError
 from support.github_artifacts import runtime_token
 from support.repos import Repo
 
@@ -108,6 +107,7 @@ class Runner:
 
     def __init__(self, folder, github, files=SHOP):
         self.folder, self.github = folder, github
+        self.over_http = True  # Or else `origin` is a path, which takes far fewer processes.
         self.dev = Repo(folder / "dev")
         if files:
             self.dev.commit(files, "Open the shop")
@@ -149,7 +149,7 @@ class Runner:
     def check_out(self, sha, name):
         """As actions/checkout does by default: one commit, detached."""
         checkout = Repo(self.folder / name)
-        checkout.git("remote", "add", "origin", self.hosted.clone_url)
+        checkout.git("remote", "add", "origin", self.hosted.clone_url if self.over_http else str(self.hosted.path))
         checkout.git("fetch", "-q", "--depth=1", f"file://{self.hosted.path}", sha)
         checkout.git("checkout", "-q", "--detach", sha)
         return checkout
@@ -213,8 +213,4 @@ def _as_process(variables):
 
 def _in_process(variables):
     with contextlib.redirect_stdout(io.StringIO()) as log:
-        try:
-            run_action(variables)
-        except CodeContextError as error:
-            return error.exit_status, log.getvalue()
-    return 0, log.getvalue()
+        return run_action(variables), log.getvalue()

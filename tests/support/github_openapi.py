@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +16,11 @@ def _description():
     spec = json.loads(DESCRIPTION.read_bytes())
     # Where two templates fit, the one with fewer variables is meant.
     templates = sorted(spec["paths"], key=lambda template: template.count("{"))
-    return spec, [(re.sub(r"\{[^}]+\}", "[^/]+", template), spec["paths"][template]) for template in templates]
+    return spec, [(template.split("/"), spec["paths"][template]) for template in templates]
+
+
+def _fits(template, parts):
+    return len(template) == len(parts) and all(a == b or (b and "{" in a) for a, b in zip(template, parts, strict=True))
 
 
 def violations(request):
@@ -26,9 +29,8 @@ def violations(request):
         return []
     spec, paths = _description()
     label, method = f"{request.method} {request.path}", request.method.lower()
-    operation = next(
-        (item[method] for path, item in paths if method in item and re.fullmatch(path, request.path)), None
-    )
+    parts = request.path.split("/")
+    operation = next((item[method] for template, item in paths if method in item and _fits(template, parts)), None)
     if not operation:
         return [f"{label}: no such operation"]
     shared = spec["components"]["parameters"]

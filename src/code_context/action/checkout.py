@@ -27,7 +27,7 @@ def choose_output(repo: Repository, chosen: str, commits: bool) -> Path:
     Then it is one below the git directory, which no commit can reach and later steps still can.
     """
     folder = Path(os.path.normpath(repo.root / (chosen or DEFAULT_FOLDER)))
-    if repo.root not in folder.parents:
+    if not folder.is_relative_to(repo.root):
         return folder
     path = folder.relative_to(repo.root)
     steps = [repo.root / step for step in (path, *path.parents[:-1])]

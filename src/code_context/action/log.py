@@ -14,7 +14,6 @@ class RunnerLog(Progress):
     def __init__(self) -> None:
         self.warnings: list[str] = []
         self._secrets: set[str] = set()
-        self._open_groups = 0
         self._lock = threading.Lock()
 
     def mask(self, secret: str) -> None:
@@ -33,24 +32,15 @@ class RunnerLog(Progress):
             text = text.replace(secret, "***")
         return text
 
-    def command(self, name: str, text: str = "", properties: Mapping[str, object] | None = None) -> None:
+    def command(self, name: str, text: str, properties: Mapping[str, object] | None = None) -> None:
         with self._lock:
             issue_command(name, dict(properties or {}), self._inert(text))
 
     @contextmanager
     def stage(self, title: str) -> Iterator[None]:
-        # The runner cannot nest groups.
-        if self._open_groups:
-            self.note(title)
-        else:
-            self.command("group", title)
-        self._open_groups += 1
-        try:
-            yield
-        finally:
-            self._open_groups -= 1
-            if not self._open_groups:
-                self.command("endgroup")
+        # A group would fold away the few lines that are worth reading.
+        self.note(title)
+        yield
 
     def note(self, text: str) -> None:
         with self._lock:

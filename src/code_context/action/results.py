@@ -23,11 +23,11 @@ def report(outcome: Outcome, checkout: Path, variables: Mapping[str, str], log: 
     warnings = [markdown.fence(warning[:2000], "text") for warning in log.warnings[:_WARNINGS_SHOWN]]
     summary = markdown.blocks(outcome.summary, "#### Warnings" if warnings else "", *warnings)
     outputs = "\n".join(prepare_key_value_message(name, value) for name, value in _outputs(outcome, checkout).items())
-    for variable, text in (("GITHUB_OUTPUT", outputs), ("GITHUB_STEP_SUMMARY", summary)):
+    for variable, text in (("GITHUB_OUTPUT", outputs), ("GITHUB_STEP_SUMMARY", log.scrub(summary))):
         if path := variables.get(variable):
             try:
                 with open(path, "a", encoding="utf-8", errors="replace") as file:
-                    file.write(log.scrub(text) + "\n")
+                    file.write(text + "\n")
             except OSError as error:
                 log.warn(f"Cannot write to {variable}: {error.strerror}.")
 

@@ -1,4 +1,5 @@
 import os
+import sys
 
 from code_context.action.main import run
 
@@ -15,4 +16,4 @@ def action() -> None:
         "ACTIONS_RUNTIME_TOKEN",
     ):
         os.environ.pop(name, None)
-    run(variables)
+    sys.exit(run(variables))

@@ -13,8 +13,8 @@ from code_context.errors import CodeContextError
 from code_context.events.baseline import restore_baseline
 from code_context.events.delivery import Delivery
 from code_context.events.host import Host, Outcome
-from code_context.events.jobs import Command, CommandJob, Ignored, Job
-from code_context.events.resolve import Target, resolve
+from code_context.events.jobs import Command, CommandJob
+from code_context.events.resolve import Target
 from code_context.git import remote
 from code_context.github.client import GitHubError
 from code_context.progress import Progress
@@ -22,11 +22,6 @@ from code_context.publish.branch import source_commit
 from code_context.report import markdown
 
 _NO_MODEL = "No model ran on this outside contribution. Someone with write access can start one with /context."
-
-
-def handle(job: Job, host: Host) -> Outcome:
-    target = resolve(job, host)
-    return skip(target.reason, host.workspace.progress) if isinstance(target, Ignored) else carry_out(target, host)
 
 
 def carry_out(target: Target, host: Host) -> Outcome:

@@ -2,6 +2,8 @@
 
 import base64
 import math
+import subprocess
+import time
 from urllib.parse import urlsplit
 
 from code_context.errors import CodeContextError
@@ -11,7 +13,11 @@ FIRST_DEPTH = 20
 _MARGIN = 1.15  # So that the window of history is the same as in a full clone, whichever commit we start from.
 _TIMEOUT = 900
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--refmap=")
-_ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref")
+_ATTEMPTS = 3
+_NO_ORIGIN = "'origin' does not appear to be a git repository"
+_ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref", _NO_ORIGIN)
+_PASSING = ("returned error: 5", "returned error: 429", "HTTP 5", "HTTP 429", "early EOF", "Connection reset")
+_FORBIDDEN = ("returned error: 403", "HTTP 403", "denied")
 _LOST_RACE = ("fetch first", "non-fast-forward", "stale info", "cannot lock ref", "failed to update ref")
 
 
@@ -58,9 +64,7 @@ def default_branch(repo: Repository) -> str:
 
 
 def _list(repo: Repository, pattern: str) -> list[list[str]]:
-    done = repo.attempt("ls-remote", "--symref", "--", "origin", pattern, timeout=_TIMEOUT)
-    if done.returncode:
-        raise _unreachable(done.stderr)
+    done = _read(repo, "ls-remote", "--symref", "--", "origin", pattern)
     return [line.split("\t") for line in decode(done.stdout).split("\n") if line]
 
 
@@ -100,11 +104,12 @@ def is_ancestor(repo: Repository, older: str, newer: str) -> bool:
     return repo.attempt("merge-base", "--is-ancestor", "--", older, newer).returncode == 0
 
 
-def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bool:
-    """Move the branch from `expected` (None: it must not exist) to `commit`. False if someone moved it first."""
+def push(repo: Repository, commit: str | None, branch: str, expected: str | None) -> bool:
+    """Move the branch from `expected` to `commit`, where None is no branch. False if someone moved it first."""
     ref = f"refs/heads/{branch}"
     # A plain push where it will do, so that a server's ban on forced pushes is never in play.
-    lease = () if expected and is_ancestor(repo, expected, commit) else (f"--force-with-lease={ref}:{expected or ''}",)
+    forward = expected and commit and is_ancestor(repo, expected, commit)
+    lease = () if forward else (f"--force-with-lease={ref}:{expected or ''}",)
     options = (
         "--porcelain",
         "--no-thin",
@@ -114,10 +119,13 @@ def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bo
         "--recurse-submodules=no",
         *lease,
     )
-    done = repo.attempt("push", *options, "--", "origin", f"{commit}:{ref}", timeout=_TIMEOUT)
+    done = _persist(repo, "push", *options, "--", "origin", f"{commit or ''}:{ref}")
     if not done.returncode:
         return True
     said = decode(done.stdout + done.stderr)
+    if "exists; cannot create" in said:
+        cause = f"The branch {branch} cannot be made beside one whose name is a folder of it, or lies in it"
+        raise PushRefused(cause, "Set `branch` to another name.")
     if any(sign in said for sign in _LOST_RACE):
         return False
     if "[remote rejected]" in said:
@@ -126,7 +134,7 @@ def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bo
             f"The branch {branch} is protected, or a rule refused the push ({next(filter(None, reasons), 'no reason')})"
         )
         raise PushRefused(cause, "Use `publish: pull_request`, another `branch`, or an App that may bypass the rule.")
-    if "403" in said or "denied" in said:
+    if any(sign in said for sign in _FORBIDDEN):
         remedy = "Grant it in the workflow:\npermissions:\n  contents: write"
         raise PushRefused("The token lacks the permission `contents: write`", remedy)
     raise _unreachable(done.stderr)
@@ -134,10 +142,25 @@ def push(repo: Repository, commit: str, branch: str, expected: str | None) -> bo
 
 def _fetch(repo: Repository, *arguments: str) -> bool:
     # Packs stay whole: unpacking thousands of loose objects is slower than reading them.
-    done = repo.with_config(("fetch.unpackLimit", "1")).attempt(*_FETCH, *arguments, timeout=_TIMEOUT)
+    return not _read(repo.with_config(("fetch.unpackLimit", "1")), *_FETCH, *arguments).returncode
+
+
+def _read(repo: Repository, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """It fails without raising only where origin lacks what was asked for."""
+    done = _persist(repo, *arguments)
     if done.returncode and not any(sign in decode(done.stderr) for sign in _ABSENT):
         raise _unreachable(done.stderr)
-    return not done.returncode
+    return done
+
+
+def _persist(repo: Repository, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """Outlasts a server's passing fault. A push may be repeated too: one that arrived leaves nothing to do."""
+    for attempt in range(_ATTEMPTS):
+        time.sleep(attempt / 2)
+        done = repo.attempt(*arguments, timeout=_TIMEOUT)
+        if not done.returncode or not any(sign in decode(done.stderr) for sign in _PASSING):
+            break
+    return done
 
 
 def _unreachable(stderr: bytes) -> RemoteError:

@@ -52,9 +52,10 @@ class Refresh:
         for _ in range(_ATTEMPTS):
             newest = self._default_tip()
             tip = newest if branch == self.default_branch else remote.fetch_tip(self.repo, branch)
-            if not newest or (tip and self._superseded(tip, branch)):
+            if not newest or (tip and self._superseded(tip, branch, newest)):
                 return Pushed(f"Nothing was committed: {branch} has moved on to newer work.")
-            if not (commit := self._commit(tip or self.head)):
+            # A branch that does not exist is made, even if the default branch holds these very pages.
+            if not (commit := self._commit(tip) if tip else self._commit(self.head) or self.head):
                 return Pushed(f"Nothing was committed: {branch} is up to date.")
             if remote.push(self.repo, commit, branch, tip):
                 return Pushed(f"Committed the bundles to {branch}.", commit)
@@ -66,33 +67,49 @@ class Refresh:
             raise UsageError("A refresh pull request cannot start from the default branch", "Change or unset `branch`.")
         for _ in range(_ATTEMPTS):
             newest, tip = self._default_tip(), remote.fetch_tip(self.repo, branch)
-            if not newest or (tip and self._superseded(tip, branch)):
+            if not newest or (tip and self._superseded(tip, branch, newest)):
                 return Pushed(f"Nothing was committed: {branch} has moved on to newer work.")
+            unmerged = tip if tip and not remote.is_ancestor(self.repo, tip, newest) else None
+            ours = unmerged and self._holds_only_our_commit(unmerged, newest)
             if not (commit := self._commit(newest)):
+                if ours:  # Its pages are now wrong. GitHub closes a pull request whose branch is deleted.
+                    remote.push(self.repo, None, branch, tip)
                 return Pushed(f"Nothing was committed: {self.default_branch} is up to date.")
-            if tip and not remote.is_ancestor(self.repo, tip, newest):
-                if not made_from(self.repo, tip):
-                    remedy = "Merge or delete that branch, and the next refresh starts a new one."
-                    raise CodeContextError(f"{branch} holds a commit that is not ours, so it was left alone", remedy)
-                if not self._commit(tip):
-                    return Pushed(f"The refresh pull request is up to date: {self._open_pull(branch)}")
+            if unmerged and not ours:
+                remedy = "Merge what you want of it and delete it; the next refresh starts a new one."
+                raise CodeContextError(f"{branch} holds a commit that is not ours, so it was left alone", remedy)
+            if unmerged and not self._commit(unmerged):
+                return Pushed(f"The refresh pull request is up to date: {self._open_pull(branch)}")
             if remote.push(self.repo, commit, branch, tip):
                 return Pushed(f"The refresh pull request holds the new bundles: {self._open_pull(branch)}", commit)
         raise _kept_moving(branch)
 
     def _default_tip(self) -> str | None:
         """None if a force-push has dropped the commit that we describe."""
-        tip = remote.fetch_tip(self.repo, self.default_branch)
-        return tip if tip and remote.is_ancestor(self.repo, self.head, tip) else None
+        if not (tip := remote.fetch_tip(self.repo, self.default_branch)):
+            raise CodeContextError(f"origin has no branch {self.default_branch!r}", "Check the checkout's `origin`.")
+        return tip if remote.is_ancestor(self.repo, self.head, tip) else None
 
-    def _superseded(self, tip: str, branch: str) -> bool:
+    def _holds_only_our_commit(self, tip: str, default_tip: str) -> bool:
+        """Whether replacing `tip` loses nothing: no one's commit lies under ours, and no one's edit within it."""
+        source, parents = made_from(self.repo, tip), remote.recorded_parents(self.repo, tip)
+        if not source or len(parents) != 1:
+            return False
+        # After a force-push, the commit that we described is no longer on the default branch.
+        if parents != [source] and not remote.is_ancestor(self.repo, parents[0], default_tip):
+            return False
+        changed = decode(self.repo.run("diff-tree", "-r", "-z", "--name-only", parents[0], tip)).split("\0")[:-1]
+        return all(map(_is_our_file, changed))
+
+    def _superseded(self, tip: str, branch: str, default_tip: str) -> bool:
         """Whether, since our commit, a run for a later one or a person has written the pages."""
         pages = (f"{DEFAULT_FOLDER}/{name}" for name in ("CONTEXT.md", "manifest.json", "bundles/BUNDLE.*.md"))
         last = self.repo.text("rev-list", "-1", tip, f"^{self.head}", "--", *pages)
         if not last:
             return False
         if source := made_from(self.repo, last):
-            return source != self.head and remote.is_ancestor(self.repo, self.head, source)
+            later = source != self.head and remote.is_ancestor(self.repo, self.head, source)
+            return later and remote.is_ancestor(self.repo, source, default_tip)  # A force-push may have dropped it.
         return branch == self.default_branch
 
     def _commit(self, parent: str) -> str | None:
@@ -101,9 +118,7 @@ class Refresh:
         ).split("\0")
         if blocking := {DEFAULT_FOLDER, f"{DEFAULT_FOLDER}/bundles"}.intersection(tracked):
             raise CodeContextError(f"{min(blocking)} is committed as a file or a link", "Remove it, or rename it.")
-        stale: dict[str, bytes | None] = {
-            path: None for path in tracked if is_page(path.removeprefix(f"{DEFAULT_FOLDER}/"))
-        }
+        stale: dict[str, bytes | None] = dict.fromkeys(filter(_is_our_file, tracked))
         files = stale | {f"{DEFAULT_FOLDER}/{name}": text.encode(errors="replace") for name, text in self.pages.items()}
         login = self.github.login if self.github.login.endswith("[bot]") else WORKFLOW_LOGIN
         message = f"{SUBJECT}\n\n{_TRAILER}: {self.head}\n"
@@ -126,6 +141,11 @@ class Refresh:
                 raise
             remedy = "Allow Actions to create pull requests, under Settings, Actions, General."
             raise CodeContextError(f"{branch} was pushed, but its pull request may not be opened", remedy) from None
+
+
+def _is_our_file(path: str) -> bool:
+    folder, _, name = path.partition("/")
+    return folder == DEFAULT_FOLDER and is_page(name)
 
 
 def _kept_moving(branch: str) -> CodeContextError:
