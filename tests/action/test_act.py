@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,8 @@ def available():
 
 @pytest.mark.skipif(not available(), reason="needs act, node, @actions/artifact and network namespaces")
 def test_the_official_client_reads_back_what_we_upload_to_acts_server(repo, tmp_path):
-    upload = f'GITHUB_WORKSPACE={repo.path} GITHUB_API_URL="$ACTIONS_RESULTS_URL" {ROOT}/entrypoint.sh'
+    workspace, entrypoint = shlex.quote(str(repo.path)), shlex.quote(str(ROOT / "entrypoint.sh"))
+    upload = f'GITHUB_WORKSPACE={workspace} GITHUB_API_URL="$ACTIONS_RESULTS_URL" {entrypoint}'
     steps = [{"run": upload}, {"run": 'node --input-type=module -e "$READ_BACK"'}]
     variables = {"READ_BACK": READ_BACK, "CLIENT": str(CLIENT), "TARGET": str(tmp_path / "read")}
     workflow = {"on": "push", "jobs": {"context": {"runs-on": "ubuntu-latest", "env": variables, "steps": steps}}}

@@ -78,6 +78,14 @@ def test_duplicates_from_two_runs_at_once_are_removed(hosted):
     assert bodies(hosted) == [MARKED + "text"]
 
 
+def test_a_token_that_cannot_ask_whose_it_is_still_leaves_one_comment(hosted):
+    hosted.comment(1, MARKED + "copied", "mallory[bot]")
+    hosted.github.fail("POST", "/graphql", 404, times=9)
+    for text in ("first", "second"):
+        say(hosted, text, "other-app[bot]")
+    assert bodies(hosted) == [MARKED + "copied", MARKED + "second"]
+
+
 def test_a_comment_deleted_in_mid_run_is_made_again(hosted):
     say(hosted, "first")
     hosted.github.fail("PATCH", "/comments/", before=hosted.comments.clear)

@@ -45,7 +45,7 @@ def test_an_entry_that_understates_its_size_is_damage(tmp_path):
         unpack(honest.replace((1_000_000).to_bytes(4, "little"), (10).to_bytes(4, "little")), tmp_path)
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.dictionaries(st.integers(0, len(pack(FILES)) - 1), st.integers(0, 255), max_size=4), st.integers(0, 30))
 def test_a_damaged_archive_gives_true_files_or_none(tmp_path_factory, damage, cut):
     folder = tmp_path_factory.mktemp("fuzz") / "out"

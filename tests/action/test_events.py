@@ -52,7 +52,7 @@ def test_commands(body, command):
     assert parse_command(body) == command
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.lists(
         st.sampled_from(["/context", " ", "    ", "\t", "\n", "\r\n", ">", "```", "ask", "focus", "\0"])

@@ -28,7 +28,7 @@ def areas_studied(model):
     return areas
 
 
-def test_refresh_open_push_force_push_merge_refresh(runner, model):
+def test_refresh_open_push_force_push_merge_refresh(runner, model, over_http):
     hosted, options = runner.hosted, {"env": model.environment()}
 
     def check(step, baseline, studied):
@@ -78,6 +78,14 @@ def test_a_fork_spends_tokens_only_when_asked_and_its_artifact_is_never_read(run
 
     assert "Starting from nothing." in runner.on_comment(pull, "/context full", **options).log
     assert areas_studied(model)
+
+
+def test_a_command_carries_on_from_the_pull_requests_own_workflow(runner, model):
+    pull, other = runner.open_pull(HARMLESS), {"GITHUB_WORKFLOW_REF": "octo/shop/.github/workflows/commands.yml@main"}
+    runner.hosted.permissions["ada"] = "write"
+    runner.on_pull(pull)
+    step = runner.on_comment(pull, "/context", baseline_workflow="context.yml", env=model.environment() | other)
+    assert "Starting from the artifact code-context-pr-1 " in step.log
 
 
 def test_a_question_gets_one_reply_with_a_verified_citation(runner, model):

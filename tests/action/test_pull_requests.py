@@ -2,11 +2,11 @@ import os
 
 import pytest
 
-from support.action_runner import ACTION, BREAK, HARMLESS, SHOP, edited
+from support.action_runner import ACTION, BREAK, HARMLESS, edited
 from support.github import ALL_PERMISSIONS, READ_ONLY
 
 
-def test_entrypoint_publishes_everything_from_a_shallow_checkout_and_a_rerun_edits_the_comment(runner):
+def test_entrypoint_publishes_everything_from_a_shallow_checkout_and_a_rerun_edits_the_comment(runner, over_http):
     hosted, github = runner.hosted, runner.github
     pull, token = runner.open_pull(BREAK), github.token()
     github.fail("POST", "/comments$", 502, stored=True)
@@ -32,11 +32,12 @@ def test_entrypoint_publishes_everything_from_a_shallow_checkout_and_a_rerun_edi
     assert {"CONTEXT.md", "manifest.json", "analysis_result.json"} < files.keys()
     assert "cache.sqlite" not in files
     config = (step.checkout.path / ".git/config").read_text()
+    assert f"The comment is up to date. {comment['html_url']}" in step.log
     assert token not in step.log + step.summary + config + repr(files)
     assert "extraheader" not in config
 
     runner.push("feature", HARMLESS)
-    step = runner.on_pull(hosted.update_pull(1), process=True)
+    step = runner.on_pull(hosted.update_pull(1))
     assert step.status == 0, step.log
     assert hosted.comments == [comment]
     assert "report.py#L6" not in comment["body"].partition("<details>")[0]
@@ -69,8 +70,8 @@ def test_a_checkout_of_the_head_with_a_local_origin_and_a_sparse_payload(runner,
 
 
 def test_history_is_fetched_within_its_bound_and_a_full_clone_stays_full(runner):
-    for number in range(45):
-        runner.dev.commit({"CHANGES.md": f"{number}\n"})
+    for _ in range(45):
+        runner.dev.git("commit", "-q", "--allow-empty", "-m", "Change")
     runner.dev.git("push", "-q", "origin", "main")
     pull, bound = runner.open_pull(BREAK), {"CODE_CONTEXT_HISTORY_DEPTH": "30"}
     shallow = runner.on_pull(pull, env=bound).checkout
@@ -82,7 +83,7 @@ def test_history_is_fetched_within_its_bound_and_a_full_clone_stays_full(runner)
     assert runner.on_pull(pull, env=bound, prepare=unshallow).checkout.git("rev-list", "--count", "HEAD") == "48"
 
 
-def test_an_old_branch_is_merged_although_old_files_are_left_on_the_server(runner):
+def test_an_old_branch_is_merged_although_old_files_are_left_on_the_server(runner, over_http):
     pull = runner.open_pull(BREAK, fork=True)
     runner.dev.git("checkout", "-q", "main")
     for number in range(25):
@@ -94,14 +95,14 @@ def test_an_old_branch_is_merged_although_old_files_are_left_on_the_server(runne
     assert "conflict" not in step.summary
 
 
-def test_the_header_that_checkout_left_is_replaced_and_not_doubled(runner):
+def test_the_header_that_checkout_left_is_replaced_and_not_doubled(runner, over_http):
     def persist(checkout):
         checkout.git("config", f"http.{runner.github.url}/.extraheader", "AUTHORIZATION: basic b2xkOm9sZA==")
 
     assert runner.on_pull(runner.open_pull(BREAK), prepare=persist).outputs["status"] == "completed"
 
 
-def test_the_token_does_not_go_to_an_origin_that_is_not_the_github_server(runner):
+def test_the_token_does_not_go_to_an_origin_that_is_not_the_github_server(runner, over_http):
     step = runner.on_pull(runner.open_pull(BREAK), env={"GITHUB_SERVER_URL": "http://127.0.0.1:1"})
     fetches = [request for request in step.requests if ".git/" in request.path]
     assert fetches and not any("authorization" in request.headers for request in fetches)
@@ -181,7 +182,7 @@ def test_one_publishers_failure_loses_nothing_else(runner):
 
 
 @pytest.mark.parametrize("who", [{"fork": True}, {"author": "dependabot[bot]"}])
-def test_a_read_only_outside_run_succeeds_with_no_model_and_no_app(runner, who):
+def test_a_read_only_outside_run_succeeds_with_no_model_and_no_app(runner, over_http, who):
     model = {"provider": "openai", "model_id": "m", "base_url": f"{runner.github.url}/model"}
     token = runner.github.token(permissions=READ_ONLY)
     step = runner.on_pull(runner.open_pull(BREAK, **who), github_token=token, app_id="4242", **model)
@@ -230,7 +231,7 @@ def test_a_merge_group_gets_a_check_and_an_artifact_but_no_comment_or_commit(run
     )
 
 
-def test_an_app_comments_with_a_masked_token(runner):
+def test_an_app_comments_with_a_masked_token(runner, over_http):
     key = runner.github.register_app()
     step = runner.on_pull(runner.open_pull(BREAK), app_id=runner.github.app_id, app_private_key=key)
     (token,) = (token for token, grant in runner.github.grants.items() if grant.repositories == ["octo/shop"])
@@ -265,10 +266,3 @@ def test_files_are_left_to_the_workspaces_owner(runner):
     step = runner.on_pull(runner.open_pull(BREAK), process=True, prepare=give_away, output_dir="build/context")
     assert step.outputs["context_path"] == "build/context/CONTEXT.md"
     assert {path.lstat().st_uid for path in everything(step.checkout)} == {owner}
-
-
-def test_a_bad_input_is_one_error_with_its_remedy(runner):
-    step = runner.on_pull(runner.open_pull(SHOP), publish="wiki")
-    assert (step.status, step.outputs["status"], step.requests) == (2, "failed", [])
-    assert step.log.startswith("::error::The setting publish")
-    assert "artifact, commit" in step.log

@@ -28,7 +28,11 @@ def restore_baseline(host: Host, target: Target, scratch: Path, wait_for_git: Ca
 
     def committed() -> Baseline | None:
         wait_for_git()
-        return _committed(host, target)
+        try:
+            return _committed(host, target)
+        except remote.RemoteError as error:
+            host.workspace.progress.warn(f"No committed baseline could be read. {error}")
+            return None
 
     def given() -> Baseline | None:
         return Baseline(host.baseline, "the last refresh") if host.baseline else None
@@ -77,8 +81,8 @@ class _Artifacts:
         if not (run := self.host.run):
             return None
         settings = self.host.publishing
-        workflow = Path(settings.baseline_workflow or run.workflow).name
-        origin = provenance.from_default_branch(settings.name, self.target.repo.default_branch, workflow)
+        workflow = settings.baseline_workflow or run.workflow
+        origin = provenance.from_default_branch(settings.name, self.target.repo.default_branch, [workflow])
         return self._restore(origin, self.target.base or self.target.before or self.target.head, cache=True)
 
     def of_pull_request(self) -> Baseline | None:
@@ -86,8 +90,9 @@ class _Artifacts:
         host, pull = self.host, self.target.pull
         if not host.run or not pull or not host.model.enabled or pull.is_fork_of(host.github.repository):
             return None
-        default = self.target.repo.default_branch
-        return self._restore(provenance.from_pull_request(host.publishing.name, pull, default, host.run.workflow), "")
+        # A workflow for commands carries on from the one that runs on each push.
+        default, workflows = self.target.repo.default_branch, [host.run.workflow, host.publishing.baseline_workflow]
+        return self._restore(provenance.from_pull_request(host.publishing.name, pull, default, workflows), "")
 
     def _restore(self, origin: provenance.Origin, prefer: str, cache: bool = False) -> Baseline | None:
         github, workspace, folder = self.host.github, self.host.workspace, self.scratch / origin.name

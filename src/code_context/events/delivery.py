@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from msgspec import Struct
 
 from code_context import pipeline
 from code_context.bundles.model import Usage
@@ -11,7 +14,7 @@ from code_context.errors import CodeContextError
 from code_context.events.host import Host, Outcome
 from code_context.events.resolve import Target
 from code_context.github.client import GitHubError, PermissionMissing
-from code_context.github.model import PullRequest
+from code_context.github.model import End, PullRequest
 from code_context.impact.model import Impact
 from code_context.index.build import export_cache
 from code_context.output import OutputFolder
@@ -36,6 +39,11 @@ _NO_SERVICE = (
 _READ_ONLY = "this run's token is read-only. To comment on forks, run on pull_request_target or workflow_run."
 
 
+class _PullNow(Struct):
+    state: str = "open"
+    head: End | None = None
+
+
 def output_files(analysis: pipeline.Analysis) -> dict[str, bytes]:
     """By name, never by listing the folder: whatever else lies there is not ours to publish."""
     folder = OutputFolder(analysis.output_dir)
@@ -53,6 +61,8 @@ class Delivery:
 
     def publish(self, analysis: pipeline.Analysis) -> Outcome:
         outcome, target = self.outcome, self.target
+        if warning := analysis.index.config_warning:
+            analysis = replace(analysis, warnings=[warning, *analysis.warnings])
         outcome.status, outcome.analysis, outcome.tokens = analysis.status, analysis, analysis.usage.tokens
         outcome.is_baseline = target.refreshes_default
         repository_url = f"{self.host.server_url}/{self.host.github.repository}"
@@ -61,7 +71,7 @@ class Delivery:
         if outcome.artifact_url:
             self._render(analysis, Links(repository_url, outcome.artifact_url))
         if target.pull and analysis.impact:
-            self._tell_reviewers(target.pull, analysis.impact)
+            self._tell_reviewers(target.pull, analysis.impact, bool(warning))
         if analysis.impact or not self.host.run:
             with self._publisher("check run", optional=True):
                 publish_check(self.host.github, self._check(analysis), replace=not self.host.run)
@@ -90,13 +100,14 @@ class Delivery:
     def _publisher(self, name: str, optional: bool = False) -> Iterator[None]:
         try:
             yield
-        except (CodeContextError, OSError) as error:
+        except Exception as error:
             if isinstance(error, PermissionMissing) and self.target.read_only:
                 self.progress.note(f"No {name} was published: {_READ_ONLY}")
             elif optional and isinstance(error, GitHubError) and error.status in (403, 404):
-                self.progress.note(f"No {name} was published. {error}")
+                self.progress.note(f"No {name} was published; none is required. {error.cause}.")
             else:
-                self.progress.warn(f"The {name} was not published. {error}")
+                why = error if isinstance(error, CodeContextError) else f"{type(error).__name__}: {error}"
+                self.progress.warn(f"The {name} was not published. {why}")
                 self.outcome.failures.append(name)
                 if self.outcome.status == "completed":
                     self.outcome.status = "partial"
@@ -142,6 +153,7 @@ class Delivery:
             name = artifact_name(name, target.pull.number) if target.pull else f"{name}-{target.head[:12]}"
         identifier = run.artifacts.upload(name, archive.pack(files), self.settings.retention_days or days)
         self.outcome.artifact_url = f"{run.url}/artifacts/{identifier}"
+        self.progress.note(f"Uploaded the artifact {name}. {self.outcome.artifact_url}")
 
     def _cache(self) -> dict[str, bytes]:
         with TemporaryDirectory() as scratch:
@@ -150,7 +162,7 @@ class Delivery:
             fits = exported.stat().st_size <= archive.MAX_CACHE_BYTES
             return {archive.CACHE_FILE: exported.read_bytes()} if fits else {}
 
-    def _tell_reviewers(self, pull: PullRequest, impact: Impact) -> None:
+    def _tell_reviewers(self, pull: PullRequest, impact: Impact, misconfigured: bool) -> None:
         github, settings = self.host.github, self.settings
         reviews = settings.review and bool(impact.broken)
         if (settings.comment == "never" and not reviews) or self._overtaken(pull):
@@ -158,9 +170,13 @@ class Delivery:
         if settings.comment != "never":
             with self._publisher("comment"):
                 # With no findings, an earlier comment is still corrected: it must not report what has been fixed.
-                create = settings.comment == "always" or bool(self.target.asked) or _has_findings(impact)
+                create = (
+                    settings.comment == "always" or bool(self.target.asked) or misconfigured or _has_findings(impact)
+                )
                 comment = keep_comment(github, pull.number, settings.name, self.outcome.summary, create)
-                self.outcome.comment_url = comment.html_url if comment else ""
+                if comment:
+                    self.outcome.comment_url = comment.html_url
+                    self.progress.note(f"The comment is up to date. {comment.html_url}".rstrip())
         if reviews:
             with self._publisher("review"):
                 links = Links(f"{self.host.server_url}/{github.repository}")
@@ -169,14 +185,14 @@ class Delivery:
     def _overtaken(self, pull: PullRequest) -> bool:
         """Asked just before writing, since the analysis may have taken many minutes."""
         try:
-            now = self.host.github.get(f"pulls/{pull.number}", PullRequest)
+            now = self.host.github.get(f"pulls/{pull.number}", _PullNow)
         except GitHubError as error:
             if error.status in (403, 404):
                 return False
             with self._publisher("comment"):
                 raise
             return True
-        if now.state == "open" and now.head.sha == pull.head.sha:
+        if now.state == "open" and (not now.head or now.head.sha == pull.head.sha):
             return False
         what = "has a newer head" if now.state == "open" else "is closed"
         self.progress.note(f"Pull request {pull.number} {what}, so its comment was left alone.")

@@ -13,23 +13,34 @@ def keep_comment(github: GitHub, number: int, name: str, text: str, create: bool
     body = f"{marker}\n{text}"
     path = f"issues/{number}/comments"
 
-    def ours() -> list[Comment]:
-        return own_comments(github, github.every(path, list[Comment], needs=NEEDS), marker)
+    def listed() -> list[Comment]:
+        return github.every(path, list[Comment], needs=NEEDS)
 
-    if found := ours():
-        kept, *duplicates = found
-        try:
-            if kept.body != body:
-                github.send("PATCH", f"issues/comments/{kept.id}", {"body": body}, Comment, NEEDS)
-        except GitHubError as error:
-            if error.status != 404:  # Someone deleted it just now.
-                raise
-        else:
-            _delete(github, duplicates)
-            return kept
-    if not create:
-        return None
-    return github.create(path, {"body": body}, Comment, lambda: next(iter(ours()), None), NEEDS)
+    def stored() -> Comment | None:
+        return next(iter(own_comments(github, listed(), marker)), None)
+
+    earlier = listed()
+    kept = next((each for each in own_comments(github, earlier, marker) if _edit(github, each, body)), None)
+    if not kept:
+        if not create:
+            return None
+        kept = github.create(path, {"body": body}, Comment, stored, NEEDS)
+        # Not every token can ask whose it is. The new comment's author settles it.
+        github.login = kept.user.login if kept.user else github.login
+    _delete(github, [each for each in own_comments(github, earlier, marker) if each.id != kept.id])
+    return kept
+
+
+def _edit(github: GitHub, comment: Comment, body: str) -> bool:
+    """False if someone has just deleted it."""
+    try:
+        if comment.body != body:
+            github.send("PATCH", f"issues/comments/{comment.id}", {"body": body}, object, NEEDS)
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        return False
+    return True
 
 
 def _delete(github: GitHub, duplicates: list[Comment]) -> None:

@@ -1,7 +1,7 @@
 """Which artifacts to believe. Any run can upload under our name, a fork's included, and call its branch `main`."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
@@ -33,7 +33,7 @@ class Origin:
 
     name: str
     branches: dict[str, str]  # The branch that the run must be on, by its event.
-    workflow: str = ""  # The file's name; empty for any.
+    workflows: Sequence[str]  # Their files' names or paths. If all are empty, any workflow counts.
     fork: int | None = None  # The id of a fork whose runs count too.
 
 
@@ -41,18 +41,21 @@ def artifact_name(prefix: str, pull: int | None) -> str:
     return f"{prefix}-pr-{pull}" if pull else prefix
 
 
-def from_default_branch(prefix: str, branch: str, workflow: str) -> Origin:
-    return Origin(artifact_name(prefix, None), dict.fromkeys(_REFRESH_EVENTS, branch), workflow)
+def from_default_branch(prefix: str, branch: str, workflows: Sequence[str]) -> Origin:
+    return Origin(artifact_name(prefix, None), dict.fromkeys(_REFRESH_EVENTS, branch), workflows)
 
 
-def from_pull_request(prefix: str, pull: PullRequest, default_branch: str, workflow: str, fork: bool = False) -> Origin:
+def from_pull_request(
+    prefix: str, pull: PullRequest, default_branch: str, workflows: Sequence[str], fork: bool = False
+) -> Origin:
     branches = dict.fromkeys(_PULL_EVENTS, pull.head.ref) | dict.fromkeys(_FOLLOWING_EVENTS, default_branch)
     head_repository = pull.head.repo.id if fork and pull.head.repo else None
-    return Origin(artifact_name(prefix, pull.number), branches, workflow, head_repository)
+    return Origin(artifact_name(prefix, pull.number), branches, workflows, head_repository)
 
 
 def trusted(github: GitHub, origin: Origin, prefer: str = "") -> Iterator[tuple[Artifact, RunSummary]]:
     """The artifacts that pass every check: that of the commit `prefer`, then the newest first."""
+    workflows = {PurePosixPath(workflow).name for workflow in origin.workflows if workflow}
     for artifact, summary in islice(_candidates(github, origin, prefer), _RUNS_ASKED):
         try:
             run = github.get(f"actions/runs/{summary.id}", Run, needs=_NEEDS)
@@ -62,7 +65,7 @@ def trusted(github: GitHub, origin: Origin, prefer: str = "") -> Iterator[tuple[
             continue
         workflow = PurePosixPath(run.path.partition("@")[0]).name
         on_branch = run.event in origin.branches and origin.branches[run.event] == summary.head_branch
-        if on_branch and origin.workflow in ("", workflow):
+        if on_branch and (workflow in workflows or not workflows):
             yield artifact, summary
 
 

@@ -56,14 +56,14 @@ def pull_bundles(
 
 
 def _origin(github: GitHub, settings: PublishSettings, number: int | None, allow_fork: bool) -> provenance.Origin:
-    default, workflow = github.get("", Repo).default_branch, Path(settings.baseline_workflow).name
+    default, workflows = github.get("", Repo).default_branch, [settings.baseline_workflow]
     if number is None:
-        return provenance.from_default_branch(settings.name, default, workflow)
+        return provenance.from_default_branch(settings.name, default, workflows)
     pull = github.get(f"pulls/{number}", PullRequest, needs="pull-requests: read")
     if pull.is_fork_of(github.repository) and not allow_fork:
         cause = f"Pull request {number} is from a fork, whose author controls what its bundles say"
         raise CodeContextError(cause, "Add --allow-fork to download them anyway.")
-    return provenance.from_pull_request(settings.name, pull, default, workflow, allow_fork)
+    return provenance.from_pull_request(settings.name, pull, default, workflows, allow_fork)
 
 
 def describe_age(repo: Repository, pulled: Pulled) -> str:
