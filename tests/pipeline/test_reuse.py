@@ -8,6 +8,7 @@ import pytest
 from code_context import pipeline, settings
 from code_context.bundles.manifest import digest
 from code_context.settings.model import ModelSettings
+from support.changes import pinned
 from support.model_script import SIGNATURE, Player, areas_to_write
 from support.model_server import ModelServer, Reply
 from support.shop import CART, PRICES, SHOP, TRUE_PAGE, false_citations
@@ -59,6 +60,17 @@ def test_an_unchanged_commit_and_a_change_of_documents_cost_nothing(shop, paid_f
 def test_a_change_of_documents_costs_nothing_without_a_baseline(shop, paid_for):
     shop.commit({"billing/README.md": "# Billing\n"})
     assert paid_for(base="HEAD~") == []
+
+
+def test_an_untouched_file_that_changes_area_costs_nothing(shop, paid_for):
+    extra = {f"{folder}/{name}.py": f"def {name}():\n    pass\n" for folder in ("mail", "store") for name in "ab"}
+    shop.commit(extra)
+    paid_for()
+    shop.commit(pinned(Billing="billing/**", Store='store/**", "mail/a.py', Mail='mail/send.py", "mail/b.py'))
+    assert paid_for() == []
+    assert paid_for.analysis.index.areas.area_of("mail/a.py").id == "store"
+    shop.commit({"mail/b.py": None})
+    assert paid_for() == ["mail"]
 
 
 def test_comments_move_citations_for_free(shop, paid_for):

@@ -32,6 +32,7 @@ class Carrier:
         self._index = index
         self._baseline = baseline
         self._area_ids = {area for area in area_ids if area in baseline.pages}
+        self._described = {file for record in baseline.manifest.bundles.values() for file in record.blobs.items()}
         rested_on = [baseline.manifest.bundles[area].blobs for area in sorted(self._area_ids)]
         rested_on += [narrative.blobs for narrative in baseline.manifest.narratives.values()]
         files = index.graph.files
@@ -57,13 +58,18 @@ class Carrier:
     def _changed(self, area: Area, record: Record) -> tuple[str, ...]:
         earlier = self._baseline.manifest.areas.get(area.id)
         before, after = set(evidence_files(earlier) if earlier else ()), set(evidence_files(area))
-        edits = {path: (record.blobs.get(path, ""), self._index.graph.files[path].blob) for path in before & after}
+        files = self._index.graph.files
+        edits = {path: (record.blobs.get(path, ""), files[path].blob) for path in before & after}
         edits = {path: edit for path, edit in edits.items() if edit[0] != edit[1]}
+        came_or_went = before ^ after
+        # The map may move a file that nobody touched. That is worth a model's time only if it remakes the area.
+        if record.study and len(came_or_went) < len(before & after):
+            came_or_went = {p for p in came_or_went if p not in files or (p, files[p].blob) not in self._described}
         # An index-only page quotes comments, and is cheap to write again.
         doubtful = [path for path, edit in edits.items() if edit in self._maps and record.study]
         contents = self._index.workspace.repo.blobs(blob for path in doubtful for blob in edits[path])
         cosmetic = {path for path in doubtful if _code(next(contents)) == _code(next(contents))}
-        return tuple(sorted({*record.outdated, *(before ^ after), *edits.keys() - cosmetic}))
+        return tuple(sorted({*record.outdated, *came_or_went, *edits.keys() - cosmetic}))
 
 
 def evidence_files(area: Area) -> list[str]:
