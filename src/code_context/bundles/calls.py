@@ -2,16 +2,21 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 
 from msgspec import Struct
 
-from code_context.bundles.uses import AreaUses
+from code_context.bundles.uses import AreaUses, in_inline_test
 from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS, Edge, Symbol
 
 _MOST_CALLS = 10
-_SIDE_PATH = re.compile(r"error|exception|fail|warn|debug|deprecat|assert|equals", re.IGNORECASE)
+_SIDE_PATH = re.compile(
+    r"error|exception|fail|warn|debug|deprecat|assert|equals|^_*(to_?s(tring)?|str|repr|fmt|hash(code)?)_*$",
+    re.IGNORECASE,
+)
+_DRIVER = re.compile(r"[#_]*(dispatch|handle|invoke|execute|run|serve(http)?|fetch|call)_*", re.IGNORECASE)
 _FUNCTIONS = ("function", "method")
 
 
@@ -26,29 +31,22 @@ class CallTrees:
         self._uses = uses
         self._calls: dict[str, dict[str, Call]] = {}
         self._weights: dict[tuple[str, int], float] = {}
+        self._logic: Counter[str] = Counter()  # The complexity of each function, with that of its closures.
         for path in uses.central:
-            for edge in graph.edges_from(path):
-                caller = outermost(graph, edge.source) if edge.kind == "calls" else None
-                # A decorator stands above the line of the name, and does not run when the function does.
-                if caller and caller.kind not in TYPE_KINDS and edge.line >= caller.line:
-                    callee = outermost(graph, edge.target)
-                    if (
-                        callee
-                        and callee.id == edge.target
-                        and callee.kind in _FUNCTIONS
-                        and _key(callee) != _key(caller)
-                    ):
-                        self._calls.setdefault(_key(caller), {}).setdefault(_key(callee), Call(caller, callee, edge))
+            for symbol in graph.symbols(path):
+                self._logic[(outermost(graph, symbol.id) or symbol).id] += symbol.complexity
+            for call in _calls_in(graph, path):
+                self._calls.setdefault(_key(call.caller), {}).setdefault(_key(call.callee), call)
 
     def main(self, entry_ids: Container[str]) -> list[Call]:
-        """In reading order: each call is followed by what its callee calls. An entry point makes a better root."""
+        """In reading order: each call is followed by what its callee calls. What drives others makes a better root."""
         callers = [next(iter(calls.values())).caller for calls in self._calls.values()]
         called = {callee for calls in self._calls.values() for callee in calls}
         ranks = {path: rank for rank, path in enumerate(self._uses.central)}
 
         def worth(root: Symbol) -> float:
-            if root.id in entry_ids:
-                role = 1.5
+            if root.id in entry_ids or _DRIVER.fullmatch(root.name):
+                role = 2.0
             elif root.kind == "constructor":
                 role = 0.6
             else:
@@ -62,7 +60,8 @@ class CallTrees:
         if (symbol.id, ahead) not in self._weights:
             calls = self._calls.get(_key(symbol), {}).values() if ahead else ()
             following = sorted((self._weight(call.callee, ahead - 1) for call in calls), reverse=True)
-            own = math.log2(1 + max(symbol.complexity, 1)) * (1 if symbol.path in self._uses.members else 0.4)
+            own = math.log2(1 + max(self._logic[symbol.id], symbol.complexity, 1))
+            own *= 1 if symbol.path in self._uses.members else 0.4
             total = own + sum(weight * 0.9 * 0.4**rank for rank, weight in enumerate(following))
             self._weights[symbol.id, ahead] = total * (0.25 if _SIDE_PATH.search(symbol.name) else 1)
         return self._weights[symbol.id, ahead]
@@ -83,6 +82,16 @@ class CallTrees:
             frontier += self._calls.get(_key(best.callee), {}).values()
             frontier = [call for call in frontier if call.callee.qualified not in depths]
         return list(_in_order(root.qualified, below))
+
+
+def _calls_in(graph: Graph, path: str) -> Iterator[Call]:
+    for edge in graph.edges_from(path):
+        caller = outermost(graph, edge.source) if edge.kind == "calls" and not in_inline_test(edge.source) else None
+        # A decorator stands above the line of the name, and does not run when the function does.
+        if caller and caller.kind not in TYPE_KINDS and edge.line >= caller.line:
+            callee = outermost(graph, edge.target)
+            if callee and callee.id == edge.target and callee.kind in _FUNCTIONS and _key(callee) != _key(caller):
+                yield Call(caller, callee, edge)
 
 
 def outermost(graph: Graph, symbol_id: str) -> Symbol | None:

@@ -127,7 +127,7 @@ class ArrowChecker:
 
     def _nearby_use(self, source: str, target: str) -> tuple[str, str] | None:
         """Most arrows are uses in the cited files, and finding them there saves a search of every file."""
-        user, used = f"#{source}", f"#{target}"
+        user, used = (f"#{source}", f".{source}"), (f"#{target}", f".{target}")
         return next(
             ((e.source, e.target) for e in self._nearby if e.target.endswith(used) and e.source.endswith(user)), None
         )

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from code_context.bundles.activity import Activity, recent_activity
 from code_context.bundles.calls import CallTrees, outermost
+from code_context.bundles.names import written
 from code_context.bundles.outline import Outline, is_folder_file, outline
-from code_context.bundles.uses import AreaUses, UsedSymbol
+from code_context.bundles.uses import AreaUses, UsedSymbol, in_inline_test
 from code_context.index.entry_points import EntryPoint
 from code_context.index.health import Finding
 from code_context.index.index import Index
@@ -48,6 +49,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     complex_functions: list[Symbol]
     cycle: tuple[str, ...]
     tests: list[str]
+    inline_tests: list[str]  # Central files that hold their own tests.
     activity: Activity | None  # None without history.
     findings: list[Finding] = []  # Security findings, for private pages only.
 
@@ -75,7 +77,7 @@ class _Gatherer:
             entry_points=[entry for entry in entries if entry.kind != "api"],
             start=calls[0].caller if calls else None,
             calls=[
-                Use(call.caller.qualified, call.callee, call.edge, self._far_area(call.callee.path)) for call in calls
+                Use(written(call.caller), call.callee, call.edge, self._far_area(call.callee.path)) for call in calls
             ],
             used_by=[name for name, _ in users.most_common() if name],
             most_used=self._most_used(),
@@ -85,6 +87,7 @@ class _Gatherer:
             # Importing from one's own package goes round through its folder file, and rarely does harm.
             cycle=next((cycle for cycle in cycles if not any(map(is_folder_file, cycle))), ()),
             tests=self._tests(),
+            inline_tests=[p for p in uses.central if any(in_inline_test(s.id) for s in self._graph.symbols(p))],
             activity=recent_activity(index, uses.sources),
         )
 
@@ -95,7 +98,7 @@ class _Gatherer:
     def _use(self, edge: Edge, far_end: str) -> Use:
         user, symbol = outermost(self._graph, edge.source), self._graph.symbol(edge.target)
         assert symbol, "An edge's target is a symbol of its graph"
-        return Use(user.qualified if user else edge.path, symbol, edge, self._far_area(far_end))
+        return Use(written(user) if user else edge.path, symbol, edge, self._far_area(far_end))
 
     def _most_used(self) -> list[Reach]:
         """By other areas, or in an area that stands alone, by its own files."""
@@ -125,7 +128,8 @@ class _Gatherer:
         for path in self._uses.central:
             for edge in self._graph.edges_from(path):
                 home = path_of(edge.target)
-                if edge.kind in ("calls", "inherits") and (name := self._far_area(home)) and self._uses.counts(home):
+                is_binding = edge.kind in ("calls", "inherits") and not in_inline_test(edge.source)
+                if is_binding and (name := self._far_area(home)) and self._uses.counts(home):
                     by_area.setdefault(name, []).append(edge)
         found = []
         for edges in sorted(by_area.values(), key=lambda edges: -len(edges))[:_LISTED]:

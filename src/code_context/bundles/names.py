@@ -21,6 +21,12 @@ def parts_of(name: str) -> list[str]:
     return WORD.findall(found[1]) if found else []
 
 
+def written(symbol: Symbol) -> str:
+    """The qualified name as the code spells it. Ids give up the mark of `#private` and of `~Destructor`."""
+    is_marked = symbol.name.startswith(("#", "~"))
+    return symbol.qualified[: -len(symbol.name)] + symbol.name if is_marked else symbol.qualified
+
+
 def holds_word(text: str, word: str) -> bool:
     start = text.find(word)
     while start >= 0:
@@ -56,7 +62,7 @@ class Names:
             return self._graph.symbols_named(name) or (self._graph.symbols_named(parts[0]) if parts else [])
         # A member's name may be defined in thousands of files, its owner's in a few.
         homes = dict.fromkeys(owner.path for owner in self._graph.symbols_named(parts[-2]))
-        near = [s for path in homes for s in self._graph.symbols(path) if WORD.findall(s.qualified)[-2:] == parts[-2:]]
+        near = [s for path in homes for s in self._graph.symbols(path) if WORD.findall(written(s))[-2:] == parts[-2:]]
         return near or [s for s in self._graph.symbols_named(parts[-1]) if self.belongs(s, parts[-2])]
 
     def belongs(self, symbol: Symbol, owner: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from code_context.bundles.uses import AreaUses, is_product
+from code_context.bundles.uses import AreaUses, in_inline_test, is_product
 from code_context.index.areas.model import Area, folders_above
 from code_context.index.graph import Graph
 from code_context.index.index import Index
@@ -16,8 +16,9 @@ from code_context.index.model import Symbol
 from code_context.index.paths import is_test
 
 # The file in which a language's convention describes a whole folder.
-_FOLDER_FILE = re.compile(r"(__init__|index|mod|lib|doc|package-info)\.\w+")
+_FOLDER_FILE = re.compile(r"(__init__|index|mod|lib|main|doc|package-info)\.\w+")
 _LEADS = 2
+_TELLING_WORDS = 4
 _SAMPLED_USERS = 6
 
 
@@ -25,9 +26,11 @@ class Outline(Struct, frozen=True):
     area: Area
     purpose: str  # The maintainers' words for the whole area; empty if they wrote none.
     leads: list[Symbol]  # The main symbols of its most central files.
+    lead_doc: str  # The documentation of the first lead's file.
     folder: str  # The deepest that holds most of its sources, with its last slash.
-    parts: list[str]  # The names of its files and folders there, most central first.
+    parts: list[str]  # Its files there, and its folders with their last slash, most central first.
     sources: int
+    strays: int  # Sources outside `folder`.
     tests: int
     builds_on: dict[str, float]  # By area id, how heavily this area's sources use that one's.
 
@@ -36,15 +39,17 @@ def outline(index: Index, uses: AreaUses) -> Outline:
     graph, area = index.graph, uses.area
     folder = _main_folder(graph, uses)
     inside = (path.removeprefix(folder) for path in (*uses.central, *uses.sources) if path.startswith(folder))
-    parts = dict.fromkeys(re.split(r"[./]", path)[0] for path in inside if "/" in path or not is_folder_file(path))
-    leads = (_main_symbol(graph, path) for path in uses.central)
+    parts = list(dict.fromkeys("".join(path.partition("/")[:2]) for path in inside))
+    leads = list(islice(filter(None, (_main_symbol(graph, path) for path in uses.central)), _LEADS))
     return Outline(
         area=area,
-        purpose=area.description or _folder_doc(graph, uses, folder),
-        leads=list(islice(filter(None, leads), _LEADS)),
+        purpose=area.description or _folder_doc(graph, uses, folder) or _package_description(index, uses, folder),
+        leads=leads,
+        lead_doc=graph.files[leads[0].path].doc if leads else "",
         folder=folder,
-        parts=[part for part in parts if part and not part.startswith("__")],
+        parts=[part for part in parts if not is_folder_file(part) and not part.startswith("__")] or parts,
         sources=len(uses.sources),
+        strays=sum(not path.startswith(folder) for path in uses.sources),
         tests=len(set(uses.tests) - set(uses.sources)),
         builds_on=_builds_on(index, uses),
     )
@@ -55,14 +60,14 @@ def is_folder_file(path: str) -> bool:
 
 
 def _main_folder(graph: Graph, uses: AreaUses) -> str:
-    sizes: Counter[str] = Counter()
-    for path in uses.sources:
-        sizes[posixpath.dirname(path)] += graph.files[path].size
-    holding = (f"{folder}/" for path in uses.central[:1] for folder in folders_above(path))
-    shares = (
-        (folder, sum(size for inner, size in sizes.items() if f"{inner}/".startswith(folder))) for folder in holding
-    )
-    return next((folder for folder, size in shares if size * 4 >= sizes.total() * 3), "")
+    """A folder is passed over for the one above it if that holds the file that heads the package."""
+    sizes = {path: graph.files[path].size for path in uses.sources}
+    headed = {posixpath.dirname(path) for path in sizes if is_folder_file(path)}
+    for folder in folders_above(uses.central[0]) if uses.central else ():
+        held = sum(size for path, size in sizes.items() if path.startswith(f"{folder}/"))
+        if held * 4 >= sum(sizes.values()) * 3 and posixpath.dirname(folder) not in headed:
+            return f"{folder}/"
+    return ""
 
 
 def _builds_on(index: Index, uses: AreaUses) -> dict[str, float]:
@@ -95,22 +100,40 @@ def _main_symbol(graph: Graph, path: str) -> Symbol | None:
     )
 
     def weight(symbol: Symbol) -> float:
-        size = math.sqrt(1 + (symbol.end_line - symbol.line) / 20 + logic[symbol.qualified])
+        size = math.sqrt(1 + (symbol.end_line - symbol.line) / 20 + logic.get(symbol.qualified, symbol.complexity))
         fit = (3 if _letters(symbol.name) == stem else 1) * (1 if symbol.exported else 0.4)
         return size * fit * math.sqrt(1 + 2 * named[symbol.qualified])
 
-    outermost = (s for s in graph.symbols(path) if "." not in s.qualified and not s.name.startswith("__"))
-    return max(outermost, key=weight, default=None)
+    # A method stands for itself where its type is declared in another file, as Go and C++ allow.
+    declared = {symbol.qualified for symbol in graph.symbols(path)}
+    outermost = (s for s in graph.symbols(path) if s.qualified.rpartition(".")[0] not in declared)
+    public = (s for s in outermost if not s.name.startswith("__") and not in_inline_test(s.id))
+    return max(public, key=weight, default=None)
 
 
 def _folder_doc(graph: Graph, uses: AreaUses, folder: str) -> str:
-    """A folder's documentation speaks for the area only if most of the folder is the area's."""
     if len(uses.sources) == 1 and not is_test(uses.sources[0]):
         return graph.files[uses.sources[0]].doc
     own = (path for path in uses.sources if path.rpartition("/")[0] == folder[:-1] and is_folder_file(path))
     doc = next((graph.files[path].doc for path in own if graph.files[path].doc), "")
-    beside = [path for path in graph.code_paths if path.startswith(folder)] if doc else []
-    return doc if len(uses.members.intersection(beside)) * 2 > len(beside) else ""
+    return doc if doc and _fills(graph, uses, folder) else ""
+
+
+def _package_description(index: Index, uses: AreaUses, folder: str) -> str:
+    """In a monorepo, from the manifest of the package that the area makes up."""
+    for manifest in reversed(index.project.manifests):
+        home = f"{posixpath.dirname(manifest.path)}/"
+        if manifest.description and folder.startswith(home):
+            is_own = manifest.description != index.project.description
+            is_telling = len(manifest.description.split()) >= _TELLING_WORDS
+            return manifest.description if is_own and is_telling and _fills(index.graph, uses, home) else ""
+    return ""
+
+
+def _fills(graph: Graph, uses: AreaUses, folder: str) -> bool:
+    """What is said of a folder speaks for the area only if most of the folder is the area's."""
+    beside = [path for path in graph.code_paths if path.startswith(folder)]
+    return len(uses.members.intersection(beside)) * 2 > len(beside)
 
 
 def _letters(name: str) -> str:

@@ -29,6 +29,11 @@ def is_product(path: str) -> bool:
     return not is_test(path) and not is_aside(path)
 
 
+def in_inline_test(symbol_id: str) -> bool:
+    """Within a module of tests that shares a file with the code, as is Rust's custom."""
+    return f"{symbol_id.rpartition('#')[2]}.".startswith("tests.")
+
+
 class AreaUses:
     def __init__(self, index: Index, area: Area) -> None:
         self._graph = index.graph
@@ -76,7 +81,7 @@ class AreaUses:
     @cached_property
     def ranked(self) -> list[UsedSymbol]:
         """The symbols of the central files, by how widely they are used and how much they hold."""
-        symbols = {s.id: s for path in self.central for s in self._graph.symbols(path)}
+        symbols = {s.id: s for path in self.central for s in self._graph.symbols(path) if not in_inline_test(s.id)}
         users = {user for path in self.central for user in self.users(path)}
         tests = {path for path, _ in self.test_users.most_common(_SAMPLED_TESTS)} - users
         uses: defaultdict[str, dict[str, Edge]] = defaultdict(dict)
@@ -84,7 +89,7 @@ class AreaUses:
             for edge in self._graph.edges_from(path):
                 if edge.target in symbols and edge.kind != "imports" and symbols[edge.target].path != path:
                     known = uses[edge.target].get(path)
-                    if not known or (known.kind == "references" != edge.kind):
+                    if (not known or known.kind == "references" != edge.kind) and not in_inline_test(edge.source):
                         uses[edge.target][path] = edge
 
         def weight(symbol: Symbol) -> float:

@@ -2,20 +2,15 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from code_context import pipeline, settings
-from code_context.cli.common import open_workspace
+from code_context.cli.common import Flag, Repeated, open_workspace
 from code_context.cli.display import printable
 from code_context.errors import UsageError
 from code_context.report.markdown import count
 from code_context.settings.analysis import AnalysisSettings
 from code_context.settings.model import ModelSettings
 
-Flag = Annotated[bool, Parameter(negative="")]
-Repeated = Annotated[list[str] | None, Parameter(negative="")]
 _ORIGINS = {"index": "index-only", "model": "by the model", "reused": "reused"}
 _LISTED = 20
 

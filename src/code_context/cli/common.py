@@ -2,8 +2,10 @@
 
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
+from cyclopts import Parameter
 
 from code_context import settings
 from code_context.cli.display import JsonLinesProgress, PlainProgress
@@ -11,6 +13,9 @@ from code_context.git.repository import Repository
 from code_context.index.workspace import Workspace
 from code_context.progress import Progress
 from code_context.settings.index import IndexSettings
+
+Flag = Annotated[bool, Parameter(negative="")]
+Repeated = Annotated[list[str] | None, Parameter(negative="")]
 
 
 def open_workspace(repo: Path, quiet: bool = False, use_cache: bool = True, **chosen: object) -> Workspace:

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
 from msgspec import Struct
 
-from code_context.cli.common import open_workspace, print_json
+from code_context.bundles.baseline import read_baseline
+from code_context.cli.common import Flag, open_workspace, print_json
 from code_context.cli.display import printable
 from code_context.git.worktree import working_commit
 from code_context.index.areas import Area, Parent
 from code_context.index.index import Index, build_index
+from code_context.output import DEFAULT_FOLDER
 
 _LISTED_SKIPS = 10
 
@@ -35,7 +35,7 @@ class _Edge(Struct, gc=False):
     line: int
 
 
-def graph(repo: Path = Path(), *, json: Annotated[bool, Parameter(negative="")] = False) -> None:
+def graph(repo: Path = Path(), *, json: Flag = False) -> None:
     """Show the code graph and its areas.
 
     Args:
@@ -43,7 +43,8 @@ def graph(repo: Path = Path(), *, json: Annotated[bool, Parameter(negative="")] 
         json: Print every symbol, edge, area and skipped file as JSON.
     """
     workspace = open_workspace(repo)
-    index = build_index(workspace, working_commit(workspace.repo))
+    previous = read_baseline(workspace, workspace.repo.root / DEFAULT_FOLDER).areas
+    index = build_index(workspace, working_commit(workspace.repo), previous=previous)
     if json:
         print_json(_document(index))
     else:

@@ -1,11 +1,9 @@
 """`code-context index`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from code_context.cli.common import open_workspace
+from code_context.bundles.baseline import read_baseline
+from code_context.cli.common import Flag, Repeated, open_workspace
 from code_context.cli.display import printable
 from code_context.git.worktree import working_commit
 from code_context.index.index import build_index
@@ -16,10 +14,10 @@ from code_context.output import OutputFolder
 def index(
     repo: Path = Path(),
     *,
-    no_cache: Annotated[bool, Parameter(negative="")] = False,
+    no_cache: Flag = False,
     output_dir: Path | None = None,
-    sarif: Annotated[list[str] | None, Parameter(negative="")] = None,
-    quiet: Annotated[bool, Parameter(negative="")] = False,
+    sarif: Repeated = None,
+    quiet: Flag = False,
 ) -> None:
     """Build the index and write heuristic_summary.json.
 
@@ -34,7 +32,7 @@ def index(
     commit = working_commit(workspace.repo)
     output = OutputFolder.of(workspace.repo.root, output_dir)
     output.prepare()
-    built = build_index(workspace, commit)
+    built = build_index(workspace, commit, previous=read_baseline(workspace, output.path).areas)
     with workspace.progress.stage("Summarising"):
         summary = summarize(built)
     written = output.write(SUMMARY_FILE, summary.to_json())

@@ -1,16 +1,14 @@
 """`code-context score`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
 from msgspec.structs import asdict
 
 from code_context.bundles.baseline import find_baseline
 from code_context.bundles.manifest import as_text
 from code_context.bundles.model import Score, bundle_path
 from code_context.bundles.scoring import score as score_page
-from code_context.cli.common import open_workspace, print_json
+from code_context.cli.common import Flag, open_workspace, print_json
 from code_context.cli.display import printable
 from code_context.errors import CodeContextError
 from code_context.git.worktree import working_commit
@@ -22,7 +20,7 @@ MAX_BYTES = 1_000_000
 _LISTED = 20
 
 
-def score(file: Path, *, repo: Path = Path(), json: Annotated[bool, Parameter(negative="")] = False) -> None:
+def score(file: Path, *, repo: Path = Path(), json: Flag = False) -> None:
     """Verify the citations of a Markdown file and score it.
 
     Args:

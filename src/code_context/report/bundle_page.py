@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from code_context.bundles.evidence import Evidence, Reach, Use
 from code_context.bundles.model import SECTIONS, Author
+from code_context.bundles.names import written
 from code_context.index.model import VALUE_KINDS, Symbol
 from code_context.redaction import redact
 from code_context.report import mermaid
@@ -42,13 +43,23 @@ def index_body(evidence: Evidence) -> str:
 
 def call_diagram(evidence: Evidence) -> str:
     uses = evidence.calls or [*(reach.example for reach in evidence.most_used), *evidence.relies_on]
-    return mermaid.flowchart([mermaid.Arrow(use.user, use.symbol.qualified) for use in uses])
+    arrows = [mermaid.Arrow(use.user, written(use.symbol)) for use in uses]
+    return mermaid.flowchart(arrows, _short_names(evidence))
+
+
+def _short_names(evidence: Evidence) -> dict[str, str]:
+    """The first call names its type. That type's other members go without, unless a name would then mean two things."""
+    names = list(dict.fromkeys(name for use in evidence.calls for name in (use.user, written(use.symbol))))
+    owner = names[0].rpartition(".")[0] if names else ""
+    short = {name: name.removeprefix(f"{owner}.") for name in names[1:]}
+    return {name: name for name in names} | {name: bare for name, bare in short.items() if bare not in names}
 
 
 def _summary(evidence: Evidence) -> str:
     outline = evidence.outline
     tests = f" and {count(outline.tests, 'test file')}" if outline.tests else ""
-    size = f"{count(outline.sources, 'source file')}{tests}, around {contents(outline, _PARTS)}."
+    where = f"{'mostly in' if outline.strays else 'in'} {contents(outline, _PARTS)}"
+    size = f"{count(outline.sources, 'source file')}{tests}, {where}."
     sentences = [first_sentence(outline.purpose, 300), size]
     if outline.leads:
         sentences.append(f"Start reading at {series([cite_symbol(lead) for lead in outline.leads])}.")
@@ -66,7 +77,8 @@ def _key_files(evidence: Evidence) -> str:
     for path, symbols in by_file.items():
         if symbols:
             doc = "" if symbols[0].doc else first_sentence(evidence.docs[path])
-            items.append("\n  - ".join([f"{file_name(path)}: {doc}"] * bool(doc) + list(map(_described, symbols))))
+            lines = [_described(symbol, owner=symbols[0].qualified) for symbol in symbols]
+            items.append("\n  - ".join([f"{file_name(path)}: {doc}", *lines] if doc else lines))
     others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
     rest = evidence.outline.sources - len(items) - len(others)
     named = [file_name(path) for path in others] + [f"{rest:,} more"] * bool(rest)
@@ -74,12 +86,12 @@ def _key_files(evidence: Evidence) -> str:
     return blocks(bullets(items), also)
 
 
-def _described(symbol: Symbol) -> str:
+def _described(symbol: Symbol, owner: str) -> str:
     """In its own words, or else by a declaration that says more than its name."""
     header = redact(symbol.header).rstrip(":{ ")
     is_telling = len(symbol.name) + _KEYWORDS < len(header) <= _MAX_HEADER and symbol.kind not in VALUE_KINDS
     words = first_sentence(symbol.doc) or code(header) * is_telling
-    return f"{cite_symbol(symbol)}: {words}" if words else cite_symbol(symbol)
+    return ": ".join(filter(None, [cite_symbol(symbol, owner), words]))
 
 
 def _call_flow(evidence: Evidence) -> str:
@@ -88,22 +100,27 @@ def _call_flow(evidence: Evidence) -> str:
         return _NOT_MEASURED
     if not evidence.start:
         return blocks("No call between functions was found here." + " Its main uses:" * bool(diagram), diagram)
-    callers = list(dict.fromkeys(use.user for use in evidence.calls))[:_CITED_CALLERS]
-    lines = (
-        f"{code(caller)} calls {series([_called(use) for use in evidence.calls if use.user == caller])}."
-        for caller in callers
-    )
+    names = _short_names(evidence)
+    called: dict[str, list[str]] = {}
+    for use in evidence.calls:
+        called.setdefault(names[use.user], []).append(_called(use, names[written(use.symbol)]))
+    lines = [f"{code(caller)} calls {series(callees)}." for caller, callees in called.items()][:_CITED_CALLERS]
     opening = f"The main calls from {cite_symbol(evidence.start)}. {first_sentence(evidence.start.doc)}"
     return blocks(opening.strip(), diagram, bullets(lines))
 
 
-def _called(use: Use) -> str:
-    return _at_use(use) + (f" in {area_name(use.area)}" if use.area else "")
+def _called(use: Use, name: str) -> str:
+    return _at_use(use, name) + (f" in {area_name(use.area)}" if use.area else "")
 
 
-def _at_use(use: Use) -> str:
-    edge = use.edge
-    return cite(use.symbol.qualified if edge.name == use.symbol.name else edge.name, edge.path, edge.line)
+def _at_use(use: Use, name: str) -> str:
+    """Under an alias, only the alias stands on the line."""
+    return cite(name if use.edge.name == use.symbol.name else use.edge.name, use.edge.path, use.edge.line)
+
+
+def _user(use: Use) -> str:
+    at = place(use.edge.path, use.edge.line)
+    return f"the code at {at}" if use.user == use.edge.path else f"{code(use.user)} at {at}"
 
 
 def _blast_radius(evidence: Evidence) -> str:
@@ -117,7 +134,7 @@ def _blast_radius(evidence: Evidence) -> str:
         opening += (
             f" Most used {'from outside' if evidence.most_used[0].areas else 'within it'}, tests and examples aside:"
         )
-    relies = [f"{area_name(use.area)} for {_at_use(use)}" for use in evidence.relies_on]
+    relies = [f"{area_name(use.area)} for {_at_use(use, written(use.symbol))}" for use in evidence.relies_on]
     return blocks(
         opening,
         bullets(map(_reach, evidence.most_used)),
@@ -126,11 +143,10 @@ def _blast_radius(evidence: Evidence) -> str:
 
 
 def _reach(reach: Reach) -> str:
-    edge = reach.example.edge
     where = f" in {_areas(reach.areas, 2)}" if reach.areas else ""
-    user = f"{code(reach.example.user)} at " * (reach.example.user != edge.path) + place(edge.path, edge.line)
+    user = _user(reach.example)
     users = f"{count(reach.files, 'file')}{where}, such as {user}" if reach.files > 1 else f"{user}{where}"
-    return f"{code(reach.symbol.qualified)} is used by {users}."
+    return f"{code(written(reach.symbol))} is used by {users}."
 
 
 def _areas(names: Iterable[str], limit: int) -> str:
@@ -148,28 +164,28 @@ def _risk_items(evidence: Evidence) -> Iterator[str]:
         size = f"cyclomatic complexity {symbol.complexity} in {count(symbol.end_line - symbol.line + 1, 'line')}"
         yield f"{cite_symbol(symbol)} has {size}{', in a file that changes often' * (symbol.path in busy)}."
     if evidence.cycle:
-        yield f"Import order matters: {' → '.join(map(code, (*evidence.cycle, evidence.cycle[0])))} is a cycle."
+        yield f"Imports form a cycle: {' → '.join(map(file_name, (*evidence.cycle, evidence.cycle[0])))}."
     for finding in evidence.findings[:3]:
         rule = quote(f"{finding.tool} {finding.rule}, {finding.severity}")
         yield f"Security finding at {place(finding.path, finding.line)} ({rule}): {quote(finding.message)}"
 
 
 def _guidance(evidence: Evidence) -> str:
-    items = [
-        f"Run {_paths(evidence.tests)} first." if evidence.tests else "No test was found that uses this code directly."
-    ]
+    items = [f"Run {_paths(evidence.tests)} first."] if evidence.tests else []
+    if evidence.inline_tests:
+        items.append(f"Tests stand beside the code in {_paths(evidence.inline_tests, 3)}.")
+    items = items or ["No test was found that uses this code directly."]
     for reach in evidence.contracts:
-        example = f"{code(reach.example.user)} at {place(reach.example.edge.path, reach.example.edge.line)}"
         heirs = f"is extended or implemented in {count(reach.files, 'other file')}"
-        items.append(f"{cite_symbol(reach.symbol)} {heirs}. Check them if it changes; one is {example}.")
+        items.append(f"{cite_symbol(reach.symbol)} {heirs}. Check them if it changes; one is {_user(reach.example)}.")
     for pair in evidence.activity.companions if evidence.activity else ():
         times = f"{pair.together} of its last {pair.commits} small commits"
         items.append(f"When {file_name(pair.path)} changes, {file_name(pair.partner)} usually does too ({times}).")
     return bullets(items)
 
 
-def _paths(paths: Iterable[str]) -> str:
-    return series([code(path) for path in paths])
+def _paths(paths: Iterable[str], limit: int | None = None) -> str:
+    return series([code(path) for path in paths], limit)
 
 
 def _git_context(evidence: Evidence) -> str:
@@ -180,6 +196,8 @@ def _git_context(evidence: Evidence) -> str:
         return "The recent history holds no commit aimed at this code."
     authors = series([f"{quote(name)} ({commits})" for name, commits in activity.authors])
     busy = series([f"{file_name(file.path)} ({file.commits})" for file in activity.busy])
-    opening = f"Its last {count(activity.commits, 'commit')} came mostly from {authors}"
+    opening = f"{count(activity.commits, 'recent commit')}. Most active: {authors}."
+    if busy and evidence.outline.sources > 1:
+        opening += f" Most changed: {busy}."
     latest = (f"{file_name(path)}: {quote(_PULL_NUMBER.sub('', subject))}" for subject, path in activity.latest)
-    return blocks(f"{opening}{f', and went mostly to {busy}' if busy else ''}. The latest:", bullets(latest))
+    return blocks(f"{opening} The latest:", bullets(latest))

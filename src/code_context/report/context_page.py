@@ -22,45 +22,51 @@ MAX_CHARACTERS = 7_000  # About 2,000 tokens: paths take more of them than prose
 _ENTRY_KINDS = {"main": "Program", "command": "Command", "route": "Route", "api": "Public API"}
 _ENTRY_POINTS = 6
 _ARROWS = 16
-_COLLECTION_PARTS = 8
+_COLLECTION = 24  # Parts, of which a folder counts as three.
 _LABELS = (
     "*Index-only: written from the code graph, with no model. Read the bundle of an area before you change it.*",
     "*A model wrote the opening; the rest is from the code graph. Read the bundle of an area before you change it.*",
 )
 
 
+_Group = tuple[Parent | Area, list[Outline]]
+
+
 class _Detail(Struct, frozen=True):
     quoted: int  # Characters of an area's description.
     parts: int
-    leads: int
-    children: int | None  # Named on their parent's line; None gives each a line of its own.
+    cited: int  # Leads. With none, the first is still named.
 
 
-_DETAILS = (
-    _Detail(160, 10, 2, None),
-    _Detail(110, 6, 1, None),
-    _Detail(0, 5, 1, None),
-    _Detail(0, 4, 0, None),
-    _Detail(100, 6, 1, 30),
-    _Detail(0, 4, 0, 30),
-    _Detail(0, 4, 0, 5),
-    _Detail(0, 0, 0, 1),
-)
+_DETAILS = (_Detail(160, 8, 2), _Detail(110, 5, 1), _Detail(110, 4, 0), _Detail(70, 2, 0))
+_NAMED_CHILDREN = (30, 5, 1)
 
 
 def context_page(index: Index, outlines: Sequence[Outline], linked: Container[str], narrative: str = "") -> str:
     """`linked` holds the ids of the areas that have a bundle. `narrative` is Markdown that is already safe."""
     groups = _groups(index, outlines)
-    opening = blocks(f"# {quote(index.project.name) or 'Code context'}", _LABELS[bool(narrative)], narrative)
-    closing = blocks(_section("Entry points", _entry_points(index)), _section("Tests", _test_commands(index)))
-    area_map = _section("Area map", _area_map(index, groups))
-    page = ""
-    for detail in _DETAILS:
-        areas = bullets(_entry(head, members, linked, detail) for head, members in groups)
-        page = blocks(opening, description(index), _section("Areas", areas), area_map, closing) + "\n"
-        if len(page) <= MAX_CHARACTERS:
-            break
-    return page
+    product = [group for group in groups if any(_product_lines(index, outline.area) for outline in group[1])] or groups
+    title = f"# {quote(index.project.name) or 'Code context'}"
+    opening = blocks(title, _LABELS[bool(narrative)], narrative, description(index))
+    closing = blocks(
+        _section("Area map", _area_map(product)),
+        _section("Entry points", _entry_points(index)),
+        _section("Tests", _test_commands(index)),
+    )
+    forms = [_forms(*group, linked, is_main=group in product) for group in groups]
+    entries = _fitted(forms, MAX_CHARACTERS - len(blocks(opening, "## Areas", closing)) - len("\n\n\n"))
+    return blocks(opening, _section("Areas", bullets(entries)), closing) + "\n"
+
+
+def _fitted(forms: list[list[str]], room: int) -> list[str]:
+    """One form of each entry. They take turns to give up detail, the least important first."""
+    chosen = [options[0] for options in forms]
+    for step in range(1, max(map(len, forms), default=0)):
+        for position, options in reversed(list(enumerate(forms))):
+            if len(bullets(chosen)) <= room:
+                return chosen
+            chosen[position] = options[min(step, len(options) - 1)]
+    return chosen
 
 
 def description(index: Index) -> str:
@@ -70,10 +76,9 @@ def description(index: Index) -> str:
         return " ".join(filter(None, [first_sentence(index.project.description), "No source file was parsed."]))
     languages = Counter(filter(None, map(language_name, sources))).most_common(3)
     main = series([name for name, files in languages if files * 10 >= languages[0][1]])
-    frameworks = f", using {series([quote(name) for name in index.project.frameworks], 4)}" * bool(
-        index.project.frameworks
-    )
-    size = f"{main} in {count(len(index.areas.areas), 'area')}{frameworks}."
+    size = f"{main} in {count(len(index.areas.areas), 'area')}."
+    if frameworks := [quote(name) for name in index.project.frameworks]:
+        size += f" Its manifests name {series(frameworks, 4)}."
     return f"{first_sentence(index.project.description, 300)} {size}".strip()
 
 
@@ -81,7 +86,7 @@ def _section(title: str, body: str) -> str:
     return f"## {title}\n\n{body}" if body else ""
 
 
-def _groups(index: Index, outlines: Sequence[Outline]) -> list[tuple[Parent | Area, list[Outline]]]:
+def _groups(index: Index, outlines: Sequence[Outline]) -> list[_Group]:
     """The product before its examples and tools, and within each, what most is built on or holds most code."""
 
     def weight(outline: Outline) -> float:
@@ -99,33 +104,44 @@ def _product_lines(index: Index, area: Area) -> int:
     return sum(index.graph.files[path].lines for path in area.files if is_product(path))
 
 
-def _entry(head: Parent | Area, members: list[Outline], linked: Container[str], detail: _Detail) -> str:
+def _forms(head: Parent | Area, members: list[Outline], linked: Container[str], *, is_main: bool) -> list[str]:
+    """The ways to write a top-level entry, fullest first. A family of examples or of tests gets one line."""
+
     def named(area: Area) -> str:
         return link(quote(area.name), bundle_path(area.id)) if area.id in linked else quote(area.name)
 
     if isinstance(head, Area):
-        return f"**{named(head)}**: {_purpose(members[0], detail)}"
-    if detail.children is None:
-        return "\n  - ".join([area_name(head.name), *(f"{named(o.area)}: {_purpose(o, detail)}" for o in members)])
-    return f"{area_name(head.name)}: {series([named(outline.area) for outline in members], detail.children)}."
+        return [f"**{named(head)}**: {_purpose(members[0], detail)}" for detail in _DETAILS]
+    title, children = area_name(head.name), [named(outline.area) for outline in members]
+    nested = (
+        "\n  - ".join([title, *(f"{named(outline.area)}: {_purpose(outline, detail)}" for outline in members)])
+        for detail in (_DETAILS if is_main else ())
+    )
+    limits = _NAMED_CHILDREN if is_main else (*_NAMED_CHILDREN[:1] * len(_DETAILS), *_NAMED_CHILDREN)
+    return [*nested, *(f"{title}: {series(children, limit)}." for limit in limits)]
 
 
 def _purpose(outline: Outline, detail: _Detail) -> str:
     """The maintainers' own sentence where there is one, what the area is made of, and where to start."""
-    purpose = first_sentence(outline.purpose, detail.quoted) if detail.quoted else ""
-    leads = [lead for lead in outline.leads if is_product(lead.path)][: detail.leads]
+    purpose = first_sentence(outline.purpose, detail.quoted)
+    where = f"{purpose} {contents(outline, detail.parts)}.".strip()
+    leads = [lead for lead in outline.leads if is_product(lead.path)]
+    if not leads:
+        return where
+    names = [cite_symbol(lead) for lead in leads[: detail.cited]] or [code(leads[0].qualified)]
     # One symbol's documentation would misdescribe a collection of many equal parts.
-    speaks = leads and detail.quoted and not purpose and len(outline.parts) < _COLLECTION_PARTS
-    if speaks and (doc := first_sentence(leads[0].doc, detail.quoted)):
-        start = f"See {cite_symbol(leads[0])}: {doc}"
-    else:
-        start = f"See {series([cite_symbol(lead) for lead in leads])}." if leads else ""
-    return f"{purpose} {contents(outline, detail.parts)}. {start}".strip()
+    folders = sum(part.endswith("/") for part in outline.parts)
+    if purpose or len(outline.parts) + 2 * folders >= _COLLECTION:
+        return f"{where} See {series(names)}."
+    if doc := first_sentence(leads[0].doc, detail.quoted):
+        return f"{where} See {names[0]}: {doc}"
+    if leads[0] == outline.leads[0] and (doc := first_sentence(outline.lead_doc, detail.quoted)):
+        return f"{where} See {code(posixpath.basename(leads[0].path))}: {doc}"
+    return f"{where} See {series(names)}."
 
 
-def _area_map(index: Index, groups: list[tuple[Parent | Area, list[Outline]]]) -> str:
-    """The product's areas, each with its heaviest dependencies. Of a mutual pair, the heavier use is drawn."""
-    product = [group for group in groups if any(_product_lines(index, outline.area) for outline in group[1])] or groups
+def _area_map(product: list[_Group]) -> str:
+    """Each entry with its heaviest dependencies. Of a mutual pair, the heavier use is drawn."""
     heads = {outline.area.id: head.name for head, members in product for outline in members}
     weights: dict[str, dict[str, float]] = {name: {} for name in heads.values()}
     for head, members in product:

@@ -2,6 +2,7 @@
 
 import re
 
+from code_context.bundles.names import written
 from code_context.bundles.outline import Outline
 from code_context.index.model import Symbol
 from code_context.redaction import hide_addresses, redact
@@ -24,10 +25,11 @@ def cite(name: str, path: str, line: int) -> str:
     return f"{code(name)} ({place(path, line)})"
 
 
-def cite_symbol(symbol: Symbol) -> str:
+def cite_symbol(symbol: Symbol, owner: str = "") -> str:
+    """`owner` is a type that the reader already has in mind, and is left out."""
     if symbol.name == "default":  # It has no name, so none stands on its line.
         return f"the default export at {place(symbol.path, symbol.line)}"
-    return cite(symbol.qualified, symbol.path, symbol.line)
+    return cite(written(symbol).removeprefix(f"{owner}."), symbol.path, symbol.line)
 
 
 def place(path: str, line: int) -> str:
@@ -40,8 +42,12 @@ def area_name(name: str) -> str:
 
 def contents(outline: Outline, limit: int) -> str:
     """Where an area lives, and what it is made of there."""
-    parts = series([text(part) for part in outline.parts], limit) if limit else ""
-    return f"{code(outline.folder)} ({parts})" if outline.folder and parts else parts or code(outline.folder or "./")
+    if len(outline.parts) == 1:
+        return code(outline.folder + outline.parts[0])
+    if not outline.folder:
+        return series([code(part) for part in outline.parts], limit)
+    stems = dict.fromkeys(part if part.endswith("/") else part.rpartition(".")[0] or part for part in outline.parts)
+    return f"{code(outline.folder)} ({series([text(stem) for stem in stems], limit)})"
 
 
 def file_name(path: str) -> str:
@@ -54,7 +60,8 @@ def first_sentence(doc: str, limit: int = _MAX_QUOTE) -> str:
     plain = " ".join(_DECORATION.sub(" ", _LINK.sub(r"\1", redact(doc))).split())
     end = _SENTENCE_END.search(plain)
     sentence = plain[: end.start()] if end else plain.rstrip(":;,")
-    if " " not in sentence or _NOT_A_DESCRIPTION.search(sentence):
+    is_label = sentence.count(" ") < (2 if sentence.islower() else 1)
+    if is_label or _NOT_A_DESCRIPTION.search(sentence):
         return ""
     return quote(sentence, limit).removesuffix(".") + "."
 
@@ -63,11 +70,11 @@ def quote(words: str, limit: int = _MAX_QUOTE) -> str:
     """A repository's own words. Its `file:12` was true of some other commit, so it must not read as a citation."""
     plain = _LINE_NUMBER.sub(" ", hide_addresses(redact(words))) if words else ""
     pieces = [(piece, bool(position % 4)) for position, piece in enumerate(_MARKED_CODE.split(plain)) if piece]
-    written, room = "", limit
+    line, room = "", limit
     for piece, is_code in pieces:
         if len(piece) > room:
-            return (written + ("" if is_code else text(piece[:room].rpartition(" ")[0]))).rstrip(" ,") + " ..."
+            return (line + ("" if is_code else text(piece[:room].rpartition(" ")[0]))).rstrip(" ,") + " ..."
         room -= len(piece)
         shown = code(piece.partition(" <")[0].strip().lstrip("~.#!")) if is_code else text(piece)
-        written += " " * (written.endswith("`") and is_code) + shown
-    return written.strip()
+        line += " " * (line.endswith("`") and is_code) + shown
+    return line.strip()

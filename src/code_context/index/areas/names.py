@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from code_context.index.areas.cluster import Group, Scale
-from code_context.index.areas.words import stem_of, words
+from code_context.index.areas.words import folder_of, stem_of, words
 from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS
 from code_context.index.paths import is_test_case
@@ -112,6 +112,9 @@ class Namer:
             return listing(list(dict.fromkeys(others)))
         if not group.partial:
             return listing(list(dict.fromkeys([own, *others])))
+        # Small packages that were left over are the core of nothing.
+        if weight([path for path in group.files if folder_of(path) == group.folder]) < weight(group.files) / 10:
+            return f"other {own if _place(group) else 'modules'}"
         return own if own.endswith("core") else f"{own} core"
 
     def spelled(self, segment: str, files: Sequence[str]) -> str:
