@@ -29,12 +29,35 @@ def test_a_short_true_page_gets_full_marks(index):
         lambda n: f"`checkout` (`billing/invoice.py:{n % 22 + 1}`) ends it.",
         lambda n: f"The `handler_{n}` routes it, at `billing/prices.py:{n % 15 + 1}`.",
         lambda n: f"The RefundManager routes it through `with_tax` (`billing/prices.py:13`), {n} times.",
+        lambda n: f"The **Gateway** (`billing/{'prices' if n % 2 else 'invoice'}.py:{n % 15 + 1}`) takes step {n}.",
         lambda n: f"Something of great importance happens in step {n}.",
     ],
-    ids=["files", "lines", "symbols", "misplaced", "names beside lines", "names in prose", "no citations"],
+    ids=[
+        "files",
+        "lines",
+        "symbols",
+        "misplaced",
+        "names beside lines",
+        "names in prose",
+        "plain words",
+        "no citations",
+    ],
 )
 def test_a_long_tidy_page_of_invention_scores_at_most_one(index, line):
     assert score(tidy_page(line), index, "billing").total <= 1
+
+
+def test_a_real_diagram_and_real_file_names_do_not_lift_invention(index):
+    diagram = "```mermaid" + TRUE_PAGE.split("```mermaid")[1].split("```")[0] + "```"
+    files = ["billing/prices.py", "billing/invoice.py", "store/cart.py"]
+    sections = (f"## {title}\n\n`{files[n % 3]}` holds vault {n}." for n, title in enumerate(SECTIONS))
+    result = score("\n\n".join([*sections, diagram]), index, "billing")
+    assert (result.scores.structure, result.scores.diagrams, result.total) == (5, 5, 1)
+
+
+def test_a_path_in_plain_text_must_exist(index):
+    result = score("Input/output goes from billing/prices.py to billing/ghost.py, and/or React/Next.js.", index)
+    assert [failure.claim for failure in result.failures] == ["billing/ghost.py"]
 
 
 def test_true_lines_that_say_nothing_do_not_pass(index):

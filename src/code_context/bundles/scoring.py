@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import astuple
 
 from code_context.bundles.model import SECTIONS, CitationCount, Dimensions, Score
-from code_context.bundles.names import Names
+from code_context.bundles.names import Names, written
 from code_context.bundles.uses import AreaUses
 from code_context.bundles.verification import CheckedCitation, Statement, review
 from code_context.index.areas.model import Area
@@ -16,7 +16,7 @@ from code_context.index.model import Symbol
 
 TOP = 5.0
 # What earns a dimension's top mark, in an area that has so much to offer.
-_ENOUGH_FACTS = 15
+_ENOUGH_FACTS = 8
 _ENOUGH_ARROWS = 5
 _ENOUGH_NEIGHBOURS = 4
 _WORDS_FOR_A_FACT = 40
@@ -68,8 +68,8 @@ def _scored(statements: Sequence[Statement], index: Index, uses: AreaUses) -> Sc
         _cross_references(facts, uses, index),
     )
     marks = Dimensions(*(round(TOP * share, 1) for share in shares))
-    total = min(TOP * sum(shares) / len(shares), TOP * (1 - _false_share(statements)) ** 3)
-    to_cite = tuple(f"`{symbol.qualified}` (`{symbol.path}:{symbol.line}`)" for symbol in uncovered)
+    total = TOP * min(sum(shares) / len(shares), (1 - _false_share(statements)) ** 3, _grounding(facts, uses))
+    to_cite = tuple(f"`{written(symbol)}` (`{symbol.path}:{symbol.line}`)" for symbol in uncovered)
     return Score(round(total, 1), marks, tally, uses.area.id or None, failures, to_cite, _advice(marks, missing))
 
 
@@ -100,6 +100,12 @@ def _false_share(statements: Sequence[Statement]) -> float:
     true_statements = {frozenset(map(_place, s.citations)) for s in statements if s.citations and not s.failures}
     pairs = ((false_citations, true_citations), (false_statements, true_statements))
     return max(len(false) / max(len(false) + len(true), 1) for false, true in pairs)
+
+
+def _grounding(facts: Iterable[CheckedCitation], uses: AreaUses) -> float:
+    """Any invention can be hung on real files and lines. Only symbols found where they are cited lift a page past 1."""
+    named = {symbol.id for checked in facts for symbol in checked.pinned}
+    return max(len(named) / min(TOP, len(uses.ranked)), 1 / TOP) if uses.ranked else 1
 
 
 def _specificity(statements: Sequence[Statement], facts: Sequence[CheckedCitation], uses: AreaUses) -> float:

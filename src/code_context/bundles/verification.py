@@ -16,6 +16,7 @@ from code_context.index.model import CALLABLE_KINDS, Symbol
 
 # snake_case, camelCase or call(): no word of prose looks like these.
 _CODE_IN_PROSE = re.compile(r"(?<![\w./-])(?=\w*?(?:[^\W_]_[^\W_]|[a-z]{2}[A-Z][a-z]|\w\(\)))[A-Za-z_]\w*+(?![./-]\w)")
+_PATH_IN_PROSE = re.compile(r"(?<![\w./:@-])[a-z_][\w-]*+(?:/[\w-]++)++(?:\.\w++)++")
 _NARROW_LINES = 40
 
 
@@ -163,8 +164,9 @@ def _mentions(sentence: Sentence, beside_citation: bool) -> Iterator[str]:
     for span in sentence:
         if span.kind == "code" and not span.citations:
             yield span.text.strip()
-        elif span.kind == "text" and beside_citation:
-            yield from _CODE_IN_PROSE.findall(span.text)
+        elif span.kind == "text":
+            yield from _PATH_IN_PROSE.findall(span.text)
+            yield from _CODE_IN_PROSE.findall(span.text) if beside_citation else ()
 
 
 def _is_about(citation: Citation, symbol: Symbol) -> bool:
