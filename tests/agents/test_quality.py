@@ -8,7 +8,7 @@ import pytest
 
 from code_context import pipeline, settings
 from code_context.settings.model import ModelSettings
-from support.model_runs import FINISH, TRUE_CLAIM, Script, analyze, shop
+from support.model_runs import FINISH, TRUE_CLAIM, Script, analyze, dispatch, shop
 from support.model_script import SIGNATURE, Player
 from support.model_server import ModelServer, Reply, call
 
@@ -49,6 +49,29 @@ def test_enrich_bundle_gives_the_exact_failures_for_two_passes(repo):
     assert "1 of 2 citations verify" in scored
     assert "billing/ghost.py:90000: no such file" in first and "passes are used" in third
     assert run.analysis.bundles[0].removed == 1 and "ghost" not in run.read("bundles/BUNDLE.billing.md")
+
+
+def test_a_finished_bundle_gets_no_more_orders(repo):
+    run = analyze(shop(repo, 1), Script(*[write(TRUE_CLAIM)] * 3, *[call("read_team_findings")] * 3))
+
+    assert "Not covered" in run.coordinator[2].latest and "pass 2 of 2" in run.coordinator[2].latest
+    assert "Not covered" not in run.coordinator[3].latest and "It is finished" in run.coordinator[3].latest
+    assert "[Checkpoint]" not in run.coordinator[6].text
+
+
+def test_the_coordinator_is_warned_of_a_teams_false_citations(repo):
+    run = analyze(shop(repo, 1), Script(dispatch("t"), team=lambda _: Reply(f"- {TRUE_CLAIM}\n- {FALSE_CLAIM}\nDone.")))
+
+    findings, _, warning = run.coordinator[1].latest.partition("Correct these before you use them:")
+    assert "2 findings" in findings and "billing/ghost.py:90000: no such file" in warning
+
+
+def test_teams_get_evidence_without_what_only_the_writer_needs(repo):
+    run = analyze(shop(repo, 1))
+
+    for part in ("```mermaid", "## Git context"):
+        assert part in run.coordinator[1].latest and part not in run.teammates[0].task
+    assert "## Blast radius" in run.teammates[0].task and "</evidence>" in run.teammates[0].task
 
 
 def test_invention_and_the_models_own_numbers_count_for_nothing(repo):

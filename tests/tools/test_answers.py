@@ -133,10 +133,28 @@ def test_large_answers_are_cut_and_their_pages_join_up(repo, tools_of):
         pages = [tools[tool]("long.txt")]
         while more := re.search(rf"with {argument}=(\d+)", pages[-1]):
             pages.append(tools[tool]("long.txt", int(more[1])))
-        assert max(map(len, pages)) <= text.MAX_CHARS
+        assert max(map(len, pages[:-1])) <= text.MAX_CHARS
         assert re.findall(r"(\d+): line \1 ", "\n".join(pages)) == [str(n) for n in range(1, 301)]
     assert tools["search_text"]("line").endswith("… more in long.txt")
     assert tools["git"]("show").endswith("Narrow it with -n, --stat or -- path.")
+
+
+def test_a_range_and_a_short_tail_are_read_whole(repo, tools_of):
+    repo.commit({"long.txt": f"{'x' * 35}\n" * 1000})
+    read = tools_of(repo, "HEAD")["read_file"]
+    assert read("long.txt", 101, 500).startswith("long.txt:101-500 of 1000 lines\n")
+    assert read("long.txt", 801).startswith("long.txt:801-1000 of 1000 lines\n")
+    assert text.MAX_CHARS < len(read("long.txt", 1, 1000)) <= text.MAX_RANGE_CHARS
+
+
+def test_symbol_context_shows_a_short_body_and_callers_of_the_overridden_method(repo, tools_of):
+    base = "class Base:\n    def check(self): ...\n    def run(self):\n        self.check()\n"
+    long = "def long():\n" + "    print()\n" * 99
+    repo.commit({"a.py": f"{base}class App(Base):\n    def check(self):\n        return 7\n{long}"})
+    context = tools_of(repo, "HEAD")["symbol_context"]
+    assert "overrides (1):\n  a.py:4 Base.run (calls)" in context("App.check")
+    assert context("App.check").endswith("Source:\n6:     def check(self):\n7:         return 7")
+    assert context("long").endswith("For its 100 lines, use read_file.")
 
 
 def test_lines_are_counted_as_git_counts_them(repo, tools_of):

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,9 +17,9 @@ from code_context.agents.memory import LARGEST_WINDOW, Memory, text_of
 from code_context.agents.metered import MeteredModel
 from code_context.agents.session import Session
 from code_context.redaction import redact
-from code_context.tools import ToolError
+from code_context.tools import MAX_RANGE_CHARS, ToolError
 
-LONGEST_RESULT = 12_000
+LONGEST_RESULT = MAX_RANGE_CHARS  # Ours keep to it by themselves; an MCP server's may not.
 CHECKPOINT_TURNS = 6
 WRAP_UP_AT = 0.75
 REPEATS_NOTED = 3
@@ -36,7 +36,7 @@ class Post:
     model_id: str
     account: Account
     deadline: float
-    checkpoint: str  # What it is told every few turns.
+    checkpoint: Callable[[], str]  # What it is told every few turns, if anything.
     started: float = field(default_factory=time.monotonic)
     tools_used: set[str] = field(default_factory=set)
     files_read: set[str] = field(default_factory=set)
@@ -109,9 +109,7 @@ class Conduct(HookProvider):
         time_used = (time.monotonic() - post.started) / max(post.deadline - post.started, 1e-3)
         if max(time_used, self._session.ledger.used(post.account)) > WRAP_UP_AT:
             note = "Time or budget is nearly gone. Read no more: write and save what you still owe, and finish."
-        elif self._turns % CHECKPOINT_TURNS == 0:
-            note = post.checkpoint
-        else:
+        elif self._turns % CHECKPOINT_TURNS or not (note := post.checkpoint()):
             return
         for block in event.message["content"][-1:]:
             block["toolResult"]["content"].append({"text": f"[Checkpoint] {note}"})

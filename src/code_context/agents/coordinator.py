@@ -19,7 +19,6 @@ from code_context.agents.session import Session
 from code_context.agents.toolkit import Tools
 
 NAME = "coordinator"
-CHECKPOINT = "Which bundles are still unwritten? Write them before you read more."
 RESULT_TRIES = 3
 CLOSING = "That is my result."
 
@@ -33,7 +32,7 @@ class AnalysisResult(BaseModel):
 async def coordinate(
     session: Session, assignment: Assignment, plan: Plan, readers: Tools, dispatcher: Dispatcher, drafts: Drafts
 ) -> None:
-    post = Post(NAME, session.settings.coordinator_model, Account(share=1), session.deadline, CHECKPOINT)
+    post = Post(NAME, session.settings.coordinator_model, Account(share=1), session.deadline, drafts.unwritten)
     own_readers = {name: readers[name] for name in CORE_TOOLS if name in readers}
     system = render("coordinator", team_tools=list(readers), public=assignment.public)
     agent = new_agent(session, post, NAME, system, own_readers, Desk(assignment, plan, dispatcher, drafts).tools())

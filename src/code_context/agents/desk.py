@@ -3,18 +3,17 @@
 import asyncio
 from typing import Any
 
-import msgspec
 from strands import tool
 
 from code_context.agents.assignment import Assignment
 from code_context.agents.dispatch import Dispatcher, Order, Wave, slug, team_name
 from code_context.agents.drafts import PASSES, Draft, Drafts, false_claims, verdict
+from code_context.agents.evidence import overview
 from code_context.agents.findings import shared_symbols
 from code_context.agents.plan import Plan
 from code_context.agents.prompts import render
 from code_context.agents.team import Member
 from code_context.bundles.scoring import score
-from code_context.index.summary import summarize
 from code_context.tools import ToolError
 
 EVIDENCE_CHARACTERS = 60_000
@@ -48,7 +47,7 @@ class Desk:
         """
         if area:
             return render("area", brief=self._plan.briefs[self._area(area)])
-        text = msgspec.json.encode(summarize(self._index)).decode()
+        text = overview(self._index)
         left_out = []
         for brief in self._plan.briefs.values():
             if len(text) < EVIDENCE_CHARACTERS:
@@ -95,10 +94,12 @@ class Desk:
         if team_id:
             if not (notebook := notebooks.get(team_name(team_id))):
                 raise ValueError(f"No such team has run. The teams are: {', '.join(notebooks) or 'none'}.")
-            return f"{late}{notebook.headline}\n\n{notebook.text}"
+            return late + await self._dispatcher.handover(notebook)
         shared = await asyncio.to_thread(shared_symbols, list(notebooks.values()), self._index)
         # Findings of an earlier run have not been through dispatch_team, so the coordinator has yet to see them.
-        lines = [n.headline + f"\n\n{n.text}" * n.report.resumed for n in notebooks.values()]
+        lines = [
+            await self._dispatcher.handover(n) if n.report.resumed else n.headline for n in list(notebooks.values())
+        ]
         return late + "\n".join([*lines, *["Cited by several teams:"] * bool(shared), *shared])
 
     @tool
@@ -106,7 +107,7 @@ class Desk:
         """Save a bundle, or the opening of CONTEXT.md. Returns its score and false claims. The best version is kept.
 
         Args:
-            area: The area's id
+            area: The area's id, or CONTEXT
             content: The whole text, in Markdown
             is_context: True for CONTEXT.md
         """
@@ -114,14 +115,15 @@ class Desk:
             raise ValueError("The content is empty.")
         if is_context or self._means_context(area):
             self._drafts.submit_context(content)
-            answer = f"Saved.\n{await asyncio.to_thread(false_claims, content, self._index)}"
+            false = await asyncio.to_thread(false_claims, content, self._index)
+            answer = f"Saved. {false or 'Every citation verifies.'}"
         else:
             area = self._area(area)
             marks = await asyncio.to_thread(score, content, self._index, area)
             draft = self._drafts.submit(area, content, marks)
             kept = "Saved." if draft.text == content else f"An earlier version, at {draft.score.total}, is kept."
-            advice = "Rewrite it." if draft.needs_work else "Leave it as it is."
-            answer = f"{kept} {verdict(marks)}\n{advice}"
+            order = f"Rewrite it (pass {draft.rewrites + 1} of {PASSES})." if draft.needs_work else "It is finished."
+            answer = f"{kept} {verdict(marks, draft.advice)}\n{order}"
         return f"{answer}\n\n{await self._dispatcher.send_required()}"
 
     @tool
@@ -133,11 +135,12 @@ class Desk:
         """
         if self._means_context(bundle_area):
             return f"CONTEXT.md has no pass mark.\n{false_claims(self._drafts.context, self._index)}"
-        return verdict(self._draft(bundle_area).score)
+        draft = self._draft(bundle_area)
+        return verdict(draft.score, draft.advice)
 
     @tool
     async def enrich_bundle(self, bundle_area: str, feedback: str = "") -> str:
-        """Start to rewrite a weak bundle: returns its best version, false claims and uncovered symbols.
+        """If you no longer have a weak bundle's text: its best version, false claims and uncovered symbols.
 
         Args:
             bundle_area: The area's id
@@ -148,7 +151,7 @@ class Desk:
             return f"Its {PASSES} passes are used. The best version, at {draft.score.total}, is kept."
         draft.enrichments += 1
         task = "Make it denser, not longer: fix what is false, add what is missing, then save it with write_bundle."
-        return f"{task}\n{feedback}\n{verdict(draft.score)}\n\n<bundle>\n{draft.text}\n</bundle>"
+        return f"{task}\n{feedback}\n{verdict(draft.score, draft.advice)}\n\n<bundle>\n{draft.text}\n</bundle>"
 
     def _draft(self, name: str) -> Draft:
         if not (draft := self._drafts.best.get(self._area(name))):

@@ -3,10 +3,12 @@
 import asyncio
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from code_context.agents.assignment import Assignment, TeamReport
+from code_context.agents.drafts import false_claims
+from code_context.agents.evidence import for_readers
 from code_context.agents.findings import Notebook
 from code_context.agents.plan import TEAM_SHARE, Plan, PlannedTeam
 from code_context.agents.prompts import render
@@ -58,7 +60,7 @@ class Dispatcher:
             return f"Not sent: {order.team_id} is at work already. Give each team its own id."
         earlier = self.notebooks.get(order.team_id)
         if earlier and earlier.report.status == "completed" and order.mandate in ("", earlier.report.mandate):
-            return f"This team has run already.\n{earlier.headline}\n\n{earlier.text}"
+            return f"This team has run already.\n{await self.handover(earlier)}"
         planned = self._planned_for(order)
         order.areas = order.areas or (list(planned.areas) if planned else self._named_in(order) or self._plan.areas)
         if refusal := self._refusal(order, planned):
@@ -71,9 +73,14 @@ class Dispatcher:
         finally:
             del self._running[order.team_id]
         dropped = ", ".join(notebook.report.dropped_tools)
-        notes = f"\nUnknown tools, dropped: {dropped}." * bool(dropped)
-        notes += f"\nOnly the first {MOST_MEMBERS} agents were used." * (len(order.members) > MOST_MEMBERS)
-        return f"{notebook.headline}{notes}\n\n{notebook.text}"
+        notes = f"Unknown tools, dropped: {dropped}.\n" * bool(dropped)
+        notes += f"Only the first {MOST_MEMBERS} agents were used.\n" * (len(order.members) > MOST_MEMBERS)
+        return notes + await self.handover(notebook)
+
+    async def handover(self, notebook: Notebook) -> str:
+        """A team's findings, with those named that the coordinator must not copy."""
+        false = await asyncio.to_thread(false_claims, notebook.text, self._assignment.index)
+        return f"{notebook.headline}\n\n{notebook.text}" + f"Correct these before you use them:\n{false}" * bool(false)
 
     async def send_required(self) -> str:
         """Runs the mandatory teams that were left out, or the whole plan if all were, and waits for every team."""
@@ -108,16 +115,19 @@ class Dispatcher:
             if f"-{area}-" in words or f"-{slug(brief.name)}-" in words
         ]
 
+    def _sent_to(self, areas: list[str]) -> list[Notebook]:
+        return [notebook for notebook in self.notebooks.values() if {*notebook.report.areas} & {*areas}]
+
     def _refusal(self, order: Order, planned: PlannedTeam | None) -> str:
         reserved = sum(team.mandatory for team in self.waiting if team is not planned)
-        others = [n.report for n in self.notebooks.values() if {*n.report.areas} & {*order.areas}]
+        others = self._sent_to(order.areas)
         if self._assignment.bundles_only:
             return "this run only rewrites bundles. Use read_team_findings."
         if self._sent + reserved >= self._plan.max_teams:
             return f"the run may send {self._plan.max_teams} teams at most. Write from the findings that you have."
-        if order.wave == "deep" and not any(report.flags for report in others):
+        if order.wave == "deep" and not any(notebook.report.flags for notebook in others):
             return "no scout flagged anything in these areas. Check details yourself, and write."
-        if order.wave == "conflict" and sum(bool(report.findings) for report in others) < 2:
+        if order.wave == "conflict" and sum(bool(notebook.text) for notebook in others) < 2:
             return "fewer than two teams reported on these areas, so there is no conflict to settle."
         return "the time for teams is over. Write the bundles now." if self._time_limit(order.wave)[0] <= 0 else ""
 
@@ -168,12 +178,13 @@ class Dispatcher:
         scope = sorted(
             (path for area in index.areas.areas if area.id in order.areas for path in area.files), key=is_test
         )
-        leads = [n for n in self.notebooks.values() if n is not notebook and {*n.report.areas} & {*order.areas}]
+        leads = [other for other in self._sent_to(order.areas) if other is not notebook]
+        briefs = (self._plan.briefs[area] for area in order.areas)
         task = render(
             "team_task",
             order=order,
             standing=planned.mandate if planned and planned.mandate != order.mandate else "",
-            briefs=[self._plan.briefs[area] for area in order.areas],
+            briefs=[replace(brief, page=for_readers(brief.page)) for brief in briefs],
             files=(order.files or scope)[:MOST_FILES],
             more_files=len(order.files or scope) - MOST_FILES,
             seconds=round(seconds),

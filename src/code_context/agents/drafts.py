@@ -1,5 +1,6 @@
 """The quality loop's state: the best version of each bundle so far, kept on disk until the run returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -27,6 +28,11 @@ class Draft:
     @property
     def needs_work(self) -> bool:
         return not self.score.passed and self.rewrites < PASSES
+
+    @property
+    def advice(self) -> list[str]:
+        uncovered = ", ".join(self.score.uncovered)
+        return [f"Not covered: {uncovered}"] * bool(uncovered) + list(self.score.advice) if self.needs_work else []
 
 
 class _Saved(msgspec.Struct, kw_only=True):
@@ -74,16 +80,19 @@ class Drafts:
         self.context = text
         self._save()
 
+    def unwritten(self) -> str:
+        missing = [area for area in self._plan.briefs if area not in self.best]
+        return f"Write the bundles of: {', '.join(missing)}." if missing else ""
+
     def outstanding(self) -> list[str]:
         """What the coordinator still owes, each as an instruction."""
-        missing = [area for area in self._plan.briefs if area not in self.best]
-        owed = [f"Write the bundles of: {', '.join(missing)}."] if missing else []
+        owed = [self.unwritten()]
         for area, draft in self.best.items():
             if draft.needs_work:
-                owed.append(f"Enrich {area}, and save it with write_bundle. {verdict(draft.score)}")
+                owed.append(f"Enrich {area}: rewrite it with write_bundle. {verdict(draft.score, draft.advice)}")
         if not self.context:
             owed.append("Write the opening of CONTEXT.md (write_bundle with is_context).")
-        return owed
+        return list(filter(None, owed))
 
     @property
     def texts(self) -> dict[str, str]:
@@ -95,17 +104,15 @@ class Drafts:
         self._output.write(FILE, msgspec.json.encode(saved))
 
 
-def verdict(marks: Score) -> str:
-    """A score as the model reads it: with the exact failures and, below the pass mark, what is missing."""
+def verdict(marks: Score, advice: Sequence[str]) -> str:
+    """A score as the model reads it: with the exact failures."""
     parts = ", ".join(f"{name} {mark}" for name, mark in msgspec.structs.asdict(marks.scores).items())
     cited = f"{marks.citations.verified} of {marks.citations.total} citations verify"
     lines = [f"Score {marks.total}, {'passes' if marks.passed else f'below {PASS_MARK}'} ({parts}); {cited}."]
-    lines += [f"False, so it will be removed: {f.claim}: {f.reason}" for f in marks.failures[:MOST_FAILURES]]
-    if not marks.passed:
-        lines += [f"Not covered: {', '.join(marks.uncovered)}"] * bool(marks.uncovered) + list(marks.advice)
-    return "\n".join(lines)
+    lines += [f"Not verified, so it will be removed: {f.claim}: {f.reason}" for f in marks.failures[:MOST_FAILURES]]
+    return "\n".join([*lines, *advice])
 
 
 def false_claims(text: str, index: Index) -> str:
     failures = [failure for statement in review(text, index) for failure in statement.failures]
-    return "\n".join(f"False: {failure.claim}: {failure.reason}" for failure in failures[:MOST_FAILURES])
+    return "\n".join(f"Not verified: {failure.claim}: {failure.reason}" for failure in failures[:MOST_FAILURES])

@@ -28,7 +28,7 @@ class Notebook:
         room = LONGEST_FINDINGS - len(self.text)
         if finding.strip() and room > 0:
             self.text += f"{'FLAG: ' if flag else ''}{redact(finding.strip())[:room]}\n\n"
-            self.report.findings += 1
+            self.report.findings += sum("`" in line for line in finding.splitlines())
             self.report.flags += flag
             self.save()
 

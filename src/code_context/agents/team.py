@@ -40,7 +40,7 @@ class Team(HookProvider):
         self._seconds = seconds
         self._setting = setting
         name, model_id = notebook.report.team_id, session.settings.team_model
-        self._post = Post(name, model_id, Account(), time.monotonic() + seconds, CHECKPOINT)
+        self._post = Post(name, model_id, Account(), time.monotonic() + seconds, lambda: CHECKPOINT)
 
     async def run(self, task: str, members: list[Member], readers: Mapping[str, AgentTool]) -> None:
         self._notebook.save()
@@ -71,7 +71,9 @@ class Team(HookProvider):
             """
             self._notebook.add(finding, flag)
             false = await asyncio.to_thread(false_claims, finding, self._index)
-            return f"Saved, but record a correction of these:\n{false}" if false else "Saved."
+            return (
+                f"Saved. The coordinator will be warned of these; repeat none of them.\n{false}" if false else "Saved."
+            )
 
         prompt = render("team", role=member.system_prompt)
         scoped = {name: readers[name] for name in member.tools}

@@ -23,6 +23,7 @@ Tools = dict[str, AgentTool]
 Servers = dict[str, dict[str, object]]
 START_SECONDS = 30
 STOP_SECONDS = 1.5
+PARAMETERS = {"start": "First line, from 1", "end": "Last line", "skip": "Rows to pass over"}
 
 
 def index_tools(index: Index, change: Change | None) -> Tools:
@@ -30,7 +31,7 @@ def index_tools(index: Index, change: Change | None) -> Tools:
     for wrapped in tools.values():
         for name, schema in wrapped.tool_spec["inputSchema"]["json"]["properties"].items():
             if schema.get("description") == f"Parameter {name}":  # The SDK's filler, resent on every turn.
-                schema["description"] = name
+                schema["description"] = PARAMETERS.get(name, name)
     return tools
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from code_context.index.model import CALLABLE_KINDS, Symbol
 from code_context.tools.source import Source
-from code_context.tools.text import ToolError, answer, fitting
+from code_context.tools.text import MAX_RANGE_CHARS, ToolError, answer, fitting
 
 _BYTES_PER_TOKEN = 4
+_SHORT_TAIL = 60
 _TREE_ROWS = 60
 _SIGNATURE_FILES = 60
 _MEDIA = re.compile(r"\.(png|jpe?g|gif|webp|ico|pdf|woff2?|[ot]tf|eot|mp[34]|zip|gz|jar|mo|wasm|so|dll|exe|bin)$", re.I)
@@ -21,13 +22,15 @@ class FileTools:
         self._graph = source.graph
 
     def read_file(self, path: str, start: int = 1, end: int = 0) -> str:
-        """Numbered lines of a file, about 150 at a time."""
+        """Numbered lines of a file: about 200 from start, or up to about 450 if you give an end."""
         path, lines = line_span(self._source, path, start, end)
         text = self._source.lines(path)
-        rows = fitting((f"{number}: {text[number - 1]}" for number in lines), titled=True)
+        rows = fitting(numbered(text, lines), titled=True)
+        if end > 0 or lines[-1] < len(text) or len(lines) - len(rows) <= _SHORT_TAIL:
+            rows = fitting(numbered(text, lines), titled=True, limit=MAX_RANGE_CHARS)
         last = lines.start + len(rows) - 1
         more = f"; continue with start={last + 1}" if last < lines[-1] else ""
-        return answer([f"{path}:{lines.start}-{last} of {len(text)} lines{more}", *rows])
+        return answer([f"{path}:{lines.start}-{last} of {len(text)} lines{more}", *rows], limit=MAX_RANGE_CHARS)
 
     def list_files(self, path: str = "") -> str:
         """Tracked files with their sizes."""
@@ -87,6 +90,10 @@ def line_span(source: Source, path: str, start: int, end: int) -> tuple[str, ran
     if not lines:
         raise ToolError(f"{path} has lines 1-{count}", "Give a start among them, and an end that is not before it.")
     return path, lines
+
+
+def numbered(text: list[str], lines: range) -> Iterator[str]:
+    return (f"{number}: {text[number - 1]}" for number in lines)
 
 
 def place(symbol: Symbol) -> str:

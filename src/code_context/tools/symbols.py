@@ -7,11 +7,12 @@ from code_context.impact.walk import Use, walk
 from code_context.index.model import Edge, Symbol
 from code_context.index.paths import is_test
 from code_context.redaction import holds_secrets
-from code_context.tools.files import place, signature
+from code_context.tools.files import numbered, place, signature
 from code_context.tools.source import Source
 from code_context.tools.text import ToolError, answer, section
 
 _MAX_DEPTH = 4
+_SHORT_BODY = 60
 _AT_LINE = re.compile(r"(.+):(\d{1,9})(?:-\d+)?")
 _IN_FILE = re.compile(r"(.+\.\w+)(?:#|::?)([^:/]+)")
 
@@ -22,7 +23,7 @@ class SymbolTools:
         self._graph = source.graph
 
     def symbol_context(self, symbol: str) -> str:
-        """A definition with its members, users and uses. symbol: name, Class.method or path:line."""
+        """A definition's users, uses and members, and its source if short. symbol: name, Class.method or path:line."""
         found, namesakes = self._find(symbol)
         area = self._source.index.areas.area_of(found.path)
         facts = [
@@ -32,18 +33,24 @@ class SymbolTools:
         ]
         members = [member for member in self._graph.symbols(found.path) if member.parent == found.id]
         users = [edge for edge in self._graph.edges_to(found.id) if edge.kind != "imports"]
-        uses = {edge.target: edge for edge in reversed(self._graph.edges_from(found.path)) if edge.source == found.id}
+        outgoing = [edge for edge in self._graph.edges_from(found.path) if edge.source == found.id]
+        bases = (edge.target for edge in outgoing if edge.kind == "overrides")
+        through_base = [
+            _user_row(edge) for base in bases for edge in self._graph.edges_to(base) if edge.kind == "calls"
+        ]
+        uses = {edge.target: edge for edge in reversed(outgoing)}
         use_rows = [self._use_row(edge) for edge in reversed(uses.values())]
         return answer(
             [
                 f"{found.qualified} {place(found)} ({', '.join(filter(None, facts))})",
-                *filter(None, (found.header, found.doc)),
                 *namesakes,
                 *section("Used by", [_user_row(edge) for edge in users if not is_test(edge.path)], 20),
                 *section("Used by tests", [_user_row(edge) for edge in users if is_test(edge.path)], 5),
-                *([] if users else ["No use is proven. Dynamic ones show in search_text."]),
+                *section("Called through the method that it overrides", through_base, 10),
+                *([] if users or through_base else ["No use is proven. Dynamic ones show in search_text."]),
                 *section("Uses", use_rows, 15),
                 *section("Members", [signature(member, with_doc=False) for member in members], 40),
+                *self._body(found),
             ]
         )
 
@@ -64,6 +71,12 @@ class SymbolTools:
             rows += section("Direct" if distance == 1 else f"{distance} steps away", near, 30 // distance)
         rows += section("Tests", list(map(_dependent_row, sorted(tests.values(), key=_nearest))), 10)
         return answer([*rows, "Only proven uses count. Dynamic ones show in search_text."])
+
+    def _body(self, symbol: Symbol) -> list[str]:
+        lines = range(symbol.first_line, symbol.end_line + 1)
+        if len(lines) > _SHORT_BODY:
+            return [*filter(None, (symbol.header, symbol.doc)), f"For its {len(lines)} lines, use read_file."]
+        return ["Source:", *numbered(self._source.lines(symbol.path), lines)]
 
     def _area_rows(self, uses: list[Use]) -> list[str]:
         counts = Counter(area.id for use in uses if (area := self._source.index.areas.area_of(use.path)))

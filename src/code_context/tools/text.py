@@ -8,6 +8,7 @@ from code_context.errors import CodeContextError
 from code_context.redaction import hide_addresses, redact
 
 MAX_CHARS = 8_000
+MAX_RANGE_CHARS = 20_000  # For lines that were asked for by number.
 MAX_SECONDS = 10.0
 _LINE_CHARS = 300
 _ROOM_FOR_ADVICE = 500
@@ -34,9 +35,9 @@ class Deadline:
         return [f"Incomplete: stopped after {MAX_SECONDS:g} s. Narrow it with path."] if self.missed else []
 
 
-def fitting(rows: Iterable[str], titled: bool = False) -> list[str]:
+def fitting(rows: Iterable[str], titled: bool = False, limit: int = MAX_CHARS) -> list[str]:
     """The first rows that fit in one answer, with room for a title if it will have one."""
-    kept, room = [], MAX_CHARS - _ROOM_FOR_ADVICE - titled * (_LINE_CHARS + 2)
+    kept, room = [], limit - _ROOM_FOR_ADVICE - titled * (_LINE_CHARS + 2)
     for row in rows:
         room -= min(len(row), _LINE_CHARS) + 2
         if room < 0:
@@ -51,12 +52,12 @@ def section(title: str, rows: Sequence[str], limit: int) -> list[str]:
     return [f"{title} ({count}):", *(f"  {row}" for row in rows[:limit])] if rows else []
 
 
-def answer(rows: Iterable[str], advice: str = "Ask for less.") -> str:
+def answer(rows: Iterable[str], advice: str = "Ask for less.", limit: int = MAX_CHARS) -> str:
     """Every tool's last step. Redaction comes before cutting, as half a secret is no longer recognised."""
     # A path or a name may hold a line break, and must not pass for a row of its own.
     given = [row.replace("\n", " ") for row in rows]
-    lines = hide_addresses(redact("\n".join(fitting(given)))).split("\n")
+    lines = hide_addresses(redact("\n".join(fitting(given, limit=limit)))).split("\n")
     shown = [line if len(line) <= _LINE_CHARS else f"{line[:_LINE_CHARS]}…" for line in lines]
     if len(shown) < len(given):
         shown.append(f"… {len(given) - len(shown)} more lines. {advice}")
-    return "\n".join(shown)[:MAX_CHARS]
+    return "\n".join(shown)[:limit]
