@@ -31,3 +31,9 @@ def test_exactly_these_calls_cross_files(repo, files, calls):
 def test_a_new_go_variable_is_no_use_of_its_name(repo):
     graph = graph_of(repo, {"a.go": "package a\nfunc f() { gone := 1; for lost := range gone { _ = lost } }\n"})
     assert not graph.unresolved("a.go")
+
+
+@pytest.mark.parametrize(("base", "misfit"), [("extends ThreadLocal<A>", ""), ("", "lacks the argument `b`")])
+def test_an_unseen_base_may_hide_an_outer_method(repo, base, misfit):
+    source = f"class A {{ static void set(A a, A b) {{}} class B {base} {{ void f() {{ set(null); }} }} }}"
+    assert "".join(edge.misfit for edge in graph_of(repo, {"A.java": source}).edges_from("A.java")) == misfit

@@ -1,6 +1,7 @@
 """Turns a file's uses into edges."""
 
 from array import array
+from collections.abc import Sequence
 
 import msgspec
 
@@ -63,12 +64,18 @@ class _Edges:
         elif kind == "calls" and self._is_handed_over(use):
             self._target(value, "references", use, certain=False)
         elif type(value) is Either:
-            for item in value.items:
+            for item in self._fitting(value, use) if kind == "calls" and self.unit.language.overloads else value.items:
                 self._target(item, kind, use, certain=False)
             if UNKNOWN in value.items:
                 self._miss(UNKNOWN, kind, use)
         else:
             self._target(value, kind, use, certain=True)
+
+    def _fitting(self, callees: Either, use: f.Use) -> Sequence[Value]:
+        """Namesakes in different files may be overloads."""
+        arguments = self.unit.facts.expressions[use.arguments]
+        fitting = [each for each in callees.items if type(each) is not Bound or not misfit(each, arguments)]
+        return fitting or callees.items
 
     def _is_handed_over(self, use: f.Use) -> bool:
         """Whether the callee is a call's result or was taken out of an object. Its definition is then not named."""
@@ -176,7 +183,21 @@ class _Edges:
         if target.fact.flags & f.PRIVATE and target.unit is not unit and self._sees_every_overload(target):
             return target, "uses what is private"
         problem = misfit(chosen, arguments)
-        return target, problem if problem and all(self._refuses(each, arguments) for each in candidates) else ""
+        is_refused = problem and all(self._refuses(each, arguments) for each in candidates)
+        return target, problem if is_refused and not self._may_be_inherited(use) else ""
+
+    def _may_be_inherited(self, use: f.Use) -> bool:
+        """Whether a bare name may be a member that a type around it has from a base that we cannot see."""
+        operation, name, number, _ = self.unit.facts.expressions[use.expression]
+        around = self.unit.declaration(number) if operation == f.NAME and number >= 0 else None
+        while around is not None and self.unit.language.implicit_members:
+            if around.kind in ("class", "interface", "enum", "shape"):
+                if self.linker.members(around, name):
+                    return False
+                if self.linker.lineage(around).miss(name) is not ABSENT:
+                    return True
+            around = around.parent
+        return False
 
     def _refuses(self, function: Bound, arguments: f.Expression) -> bool:
         declaration = function.declaration

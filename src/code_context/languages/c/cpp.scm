@@ -6,3 +6,4 @@
 [(using_declaration) (namespace_alias_definition) (for_range_loop) (template_declaration)] @declaration
 (new_expression) @call
 [(for_range_loop) (catch_clause)] @branch
+(namespace_definition !name) @declaration

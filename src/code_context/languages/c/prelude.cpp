@@ -1,8 +1,8 @@
 template <class T> struct unique_ptr { T __target__; T get(); T value(); };
 template <class T> using shared_ptr = unique_ptr<T>;
 template <class T> using optional = unique_ptr<T>;
-template <class T> unique_ptr<T> make_unique(...);
-template <class T> unique_ptr<T> make_shared(...);
+template <class T> unique_ptr<T> make_unique(...) {}
+template <class T> unique_ptr<T> make_shared(...) {}
 
 template <class T> struct vector { T __element__; T at(...); T front(); T back(); T top(); };
 template <class T> using deque = vector<T>;

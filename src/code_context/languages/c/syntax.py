@@ -173,6 +173,17 @@ def _using(reader: Reader, node: Node) -> None:
         reader.import_name(text(target).rpartition("::")[2], node, target)
 
 
+def _unnamed_namespace(reader: Reader, node: Node) -> None:
+    for function in children(node.child_by_field_name("body")):
+        if function.type == "function_definition" and (draft := reader.draft_of.get(function.id)):
+            reader.later.append(partial(_keep_in_file, draft))
+
+
+def _keep_in_file(draft: Draft) -> None:
+    if draft.owner is None:
+        draft.flags = draft.flags & ~f.EXPORTED | f.FILE_LOCAL
+
+
 def _template(reader: Reader, node: Node) -> None:
     if draft := reader.draft_of.get(children(node)[-1].id):
         draft.first_node = node
@@ -194,6 +205,7 @@ _DECLARATIONS: dict[str, Declaration] = {
     "type_definition": _typedef,
     "template_declaration": _template,
     "for_range_loop": _loop,
+    "namespace_definition": _unnamed_namespace,
     **each("declaration field_declaration", _declaration),
     **each("using_declaration namespace_alias_definition", _using),
 }

@@ -1,5 +1,7 @@
 """The expressions and types of C#."""
 
+from functools import partial
+
 from tree_sitter import Node
 
 from code_context.languages import facts as f
@@ -15,6 +17,22 @@ _KEYWORD_TYPES = {"string": "String", "object": "Object", "bool": "Boolean", "in
 def bare(name: Node | None) -> Node | None:
     """`List` in `List<T>`."""
     return first_child(name) if name is not None and name.type == "generic_name" else name
+
+
+def as_type(reader: Reader, node: Node | None) -> int:
+    """A member may have the name of its own type, which it then does not hide: `Clock Clock { get; }`."""
+    owner = reader.enclosing_type(node.start_byte) if node and node.type == "identifier" else None
+    namesakes = (owner.inner.members or {}).get(text(node)) if owner and owner.inner else None
+    if node is None or owner is None or not namesakes or namesakes[0].kind in (*f.CONTAINERS, "type"):
+        return reader.read(node)
+    outer = reader.look_up(text(node), owner.node.start_byte)
+    reader.use("references", outer, node, text(node))
+    return reader.mention(outer, node, text(node))
+
+
+def _creation(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
+    type_ = node.child_by_field_name("type")
+    return partial(as_type, reader, type_) if type_ and type_.type == "identifier" else type_, _arguments(node)
 
 
 def _applied(reader: Reader, expression: int, name: Node | None) -> int:
@@ -78,7 +96,7 @@ def _predefined(reader: Reader, node: Node) -> int:
 
 CALLS: dict[str, Callee] = {
     "invocation_expression": lambda _, node: (node.child_by_field_name("function"), _arguments(node)),
-    "object_creation_expression": lambda _, node: (node.child_by_field_name("type"), _arguments(node)),
+    "object_creation_expression": _creation,
     "implicit_object_creation_expression": _target_typed,
     "constructor_initializer": _delegation,
 }

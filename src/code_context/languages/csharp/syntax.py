@@ -6,7 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from code_context.languages import facts as f
-from code_context.languages.csharp.expressions import CALLS, FORMS, bare
+from code_context.languages.csharp.expressions import CALLS, FORMS, as_type, bare
 from code_context.languages.reader import forms
 from code_context.languages.reader.expressions import children, text
 from code_context.languages.reader.forms import child, each, first_child
@@ -34,7 +34,7 @@ def _visibility(node: Node, around: Draft | None) -> int:
 
 def _stated(reader: Reader, node: Node) -> Lazy:
     type_ = node.child_by_field_name("returns") or node.child_by_field_name("type")
-    return None if type_ is None or type_.type == "implicit_type" else reader.typed(type_)
+    return None if type_ is None or type_.type == "implicit_type" else reader.typed(partial(as_type, reader, type_))
 
 
 def _describe(reader: Reader, draft: Draft) -> None:

@@ -38,6 +38,9 @@ class Rules(ModuleRules):
     def resolve(self, origin: str, module: str) -> Found | None:
         if module in ("std", "core", "alloc"):
             return Found("library", module)
+        if module.startswith("./"):  # From `#[path]`.
+            stated = self._first(join(posixpath.dirname(origin), module))
+            return Found("file", stated) if stated else None
         path: str | None = origin
         for part in module.split("::"):
             path = path and self._step(path, part, is_crate="::" not in module)

@@ -1,5 +1,6 @@
 """Rust's imports, variables and patterns."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,6 +12,8 @@ from code_context.languages.reader.forms import child, each, first_child
 from code_context.languages.reader.reader import Declaration, Reader
 from code_context.languages.reader.scopes import Lazy
 from code_context.languages.rust.expressions import path_start
+
+_PATH = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
 def visibility(node: Node) -> int:
@@ -58,6 +61,9 @@ def _use(reader: Reader, node: Node) -> None:
 def _module(reader: Reader, node: Node) -> None:
     name = text(node.child_by_field_name("name"))
     module = f"self::{name}" if node.type == "mod_item" else name
+    for attribute in reader.decorators_before(node):
+        if stated := _PATH.match(text(attribute)):
+            module = f"./{stated[1]}"
     reader.import_name(
         text(node.child_by_field_name("alias")) or name, node, reader.module(module, node, deferred=True)
     )

@@ -39,6 +39,11 @@ def _import(reader: Reader, node: Node) -> None:
         reader.import_name(local, specifier, _imported(reader, module, name), name)
 
 
+def _import_alias(reader: Reader, node: Node) -> None:
+    if parts := children(node):
+        reader.import_name(text(parts[0]), parts[0], parts[-1])
+
+
 def bind_required(reader: Reader, pattern: Node, value: Node | None) -> bool:
     """Bind the names in `const … = require(…)`. False for any other declaration."""
     call = value
@@ -140,4 +145,8 @@ def assign_export(reader: Reader, statement: Node, target: Node, value: Node) ->
     return True
 
 
-DECLARATIONS: dict[str, Declaration] = {"import_statement": _import, "export_statement": _export}
+DECLARATIONS: dict[str, Declaration] = {
+    "import_statement": _import,
+    "import_alias": _import_alias,
+    "export_statement": _export,
+}

@@ -27,7 +27,7 @@
 [
   (import_statement) (export_statement) (variable_declarator) (assignment_expression) (public_field_definition)
   (property_signature) (index_signature) (for_in_statement) (catch_clause) (return_statement) (if_statement)
-  (ternary_expression) (infer_type) (variable_declaration)
+  (ternary_expression) (infer_type) (variable_declaration) (import_alias)
 ] @declaration
 (pair value: [(arrow_function) (function_expression)]) @declaration
 
