@@ -19,3 +19,6 @@ class Progress:
 
     def team(self, team_id: str, state: str, detail: str = "") -> None:
         """The latest state of an agent team. May be called from any thread."""
+
+    def spent(self, tokens: int) -> None:
+        """The run's tokens so far, with calls in flight at their worst case."""

@@ -12,6 +12,7 @@ from strands.types.event_loop import Usage as Reported
 from code_context.agents.failures import Failure
 from code_context.agents.plan import TEAM_SHARE
 from code_context.bundles.model import Usage
+from code_context.progress import Progress
 from code_context.settings.model import Limits, ModelSettings
 
 SHORTEST_REPLY = 1000
@@ -37,7 +38,8 @@ class Grant:
 class Ledger:
     """Each call books its worst case first, so calls in parallel cannot overrun the budget together."""
 
-    def __init__(self, settings: ModelSettings, limits: Limits) -> None:
+    def __init__(self, settings: ModelSettings, limits: Limits, progress: Progress) -> None:
+        self._progress = progress
         self._settings = settings
         self._limits = limits
         self._calls: defaultdict[str, list[Counter[str]]] = defaultdict(list)
@@ -70,6 +72,7 @@ class Ledger:
         worst = prompt + grant.max_tokens
         self._turns += 1
         self._booked += worst
+        self._progress.spent(self._spent + self._booked)
         try:
             yield grant
         finally:
@@ -82,6 +85,7 @@ class Ledger:
                 self._tokens_per_byte = max(self._tokens_per_byte, (counts.total() - counts["output"]) / request_bytes)
                 account.calls += 1
                 account.tokens += counts.total()
+            self._progress.spent(self._spent + self._booked)
 
     def usage(self, teams: int, seconds: float) -> Usage:
         calls = [counts for made in self._calls.values() for counts in made]

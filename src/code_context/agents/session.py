@@ -28,7 +28,7 @@ class Session:
         self.progress = progress
         self.started = time.monotonic()
         self.deadline = self.started + self.limits.max_duration
-        self.ledger = Ledger(settings, self.limits)
+        self.ledger = Ledger(settings, self.limits, progress)
         self.backoff = Backoff(settings.retry_delay, self.deadline, progress)
         self.models: dict[str, Capped] = {}
         self._stopped: dict[str, list[str]] = {}  # Each cause, with the teams that it stopped.
