@@ -10,7 +10,8 @@ class CodeContextError(Exception):
         self.remedy = remedy
 
     def __str__(self) -> str:
-        return f"{self.cause.rstrip('.')}. {self.remedy}"
+        stop = "" if self.cause.endswith((".", "?")) else "."
+        return f"{self.cause}{stop} {self.remedy}"
 
 
 class UsageError(CodeContextError):

@@ -17,5 +17,5 @@ def test_flags_win_over_variables_and_blank_means_unset():
 
 @pytest.mark.parametrize("value", ["many", "0"])
 def test_a_bad_value_names_its_variable(value):
-    with pytest.raises(UsageError, match=f"CODE_CONTEXT_WORKERS.*'{value}'"):
+    with pytest.raises(UsageError, match=f"CODE_CONTEXT_WORKERS.*'{value}'. Give a whole number above 0"):
         load(IndexSettings, {"CODE_CONTEXT_WORKERS": value})

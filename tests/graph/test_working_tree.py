@@ -21,3 +21,9 @@ def test_edits_count_without_touching_the_index_or_running_a_filter(repo):
     assert working_commit(git) == commit
     assert (repo.path / ".git" / "index").read_bytes() == index
     assert not (repo.path / "ran").exists()
+
+
+def test_a_clone_with_nothing_checked_out_has_no_edits(repo, tmp_path):
+    head = repo.commit({"a.py": "x = 1\n"})
+    repo.git("clone", "-q", "--no-checkout", ".", str(tmp_path / "clone"))
+    assert working_commit(Repository.open(tmp_path / "clone")) == head

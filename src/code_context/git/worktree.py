@@ -22,7 +22,8 @@ def working_commit(repo: Repository) -> str:
     listing = _without_filters(repo).run("diff-index", "-z", "--no-renames", "--ignore-submodules=dirty", head)
     fields = listing.split(b"\0")[:-1]
     edits = {path: decode(details).split() for details, path in zip(fields[::2], fields[1::2], strict=True)}
-    if not edits:
+    # With an empty index, as after `clone --no-checkout`, every file looks deleted.
+    if not edits or (all(edit[1] == _DELETED_MODE for edit in edits.values()) and not repo.run("ls-files")):
         return head
     hashed = _hash_edits(repo, edits)
     records = [

@@ -40,6 +40,20 @@ def _convert(given: object, annotation: object, label: str) -> object:
     try:
         return msgspec.convert(given, annotation, strict=False)
     except msgspec.ValidationError as error:
-        choices = shape.values if isinstance(shape, inspect.LiteralType) else ()
-        remedy = f"Use one of: {', '.join(map(str, choices))}." if choices else f"{error}; correct it or unset it."
-        raise UsageError(f"The setting {label} cannot be {given!r}", remedy) from None
+        raise UsageError(f"The setting {label} cannot be {given!r}", _remedy(shape, error)) from None
+
+
+def _remedy(shape: inspect.Type, error: msgspec.ValidationError) -> str:
+    if isinstance(shape, inspect.UnionType):
+        shape = shape.types[0]
+    if isinstance(shape, inspect.CollectionType):
+        shape = shape.item_type
+    if isinstance(shape, inspect.LiteralType):
+        return f"Use one of: {', '.join(map(str, shape.values))}."
+    if isinstance(shape, inspect.BoolType):
+        return "Use true or false."
+    if isinstance(shape, inspect.IntType | inspect.FloatType):
+        bounds = {"above": shape.gt, "of at least": shape.ge, "of at most": shape.le}
+        limits = " and".join(f" {words} {bound:g}" for words, bound in bounds.items() if bound is not None)
+        return f"Give a {'whole ' * isinstance(shape, inspect.IntType)}number{limits}."
+    return f"{error}; correct it or unset it."
