@@ -78,6 +78,11 @@ def test_a_package_is_described_by_its_manifest_and_placed_at_its_head(shop, ana
     assert "Serves the shop to browsers. `web/` (http/ and util)." in analyze().context
 
 
+def test_one_large_file_does_not_place_an_area(shop, analyze):
+    shop.commit({"web/http/server.ts": SERVER, "web/a.ts": "let a\n", "web/b.ts": "let b\n", **pinned(Web="web/**")})
+    assert "`web/` (http/, a and b)." in analyze().context
+
+
 def test_a_method_leads_a_file_whose_type_is_declared_elsewhere(shop, analyze):
     run = "package x\n\nfunc (e Engine) Start(n int) {\n" + "\tif n > 0 {\n\t}\n" * 9 + "}\n\nfunc Trim() {}\n"
     shop.commit({"x/engine.go": "package x\n\ntype Engine struct{}\n", "x/work.go": run, **pinned(X="x/**")})
@@ -108,6 +113,12 @@ def test_left_over_packages_are_not_called_the_core(repo):
 def test_build_scripts_stand_aside_and_their_namesakes_do_not():
     aside = ["setup.py", "install.sh", "build.rs", "crates/cli/build.rs", "vitest.workspace.mjs"]
     assert list(filter(is_aside, [*aside, "setup.go", "install.rs", "src/build.rs"])) == aside
+
+
+def test_what_only_its_tests_use_is_no_dependency_of_an_area(shop):
+    shop.commit({"billing/test_mail.py": "from mail.send import send\n\nsend(1)\n"})
+    rows = {row[0]: row[3:] for line in shop.run("graph").stdout.split("\n") if (row := line.split())}
+    assert (rows["Billing"], rows["Store"]) == ([], ["billing"])
 
 
 def test_every_command_gives_an_area_the_id_of_its_bundle(repo):

@@ -33,7 +33,7 @@ class CallTrees:
         self._weights: dict[tuple[str, int], float] = {}
         self._logic: Counter[str] = Counter()  # The complexity of each function, with that of its closures.
         for path in uses.central:
-            for symbol in graph.symbols(path):
+            for symbol in (symbol for symbol in graph.symbols(path) if symbol.complexity):
                 self._logic[(outermost(graph, symbol.id) or symbol).id] += symbol.complexity
             for call in _calls_in(graph, path):
                 self._calls.setdefault(_key(call.caller), {}).setdefault(_key(call.callee), call)

@@ -64,8 +64,9 @@ def _main_folder(graph: Graph, uses: AreaUses) -> str:
     sizes = {path: graph.files[path].size for path in uses.sources}
     headed = {posixpath.dirname(path) for path in sizes if is_folder_file(path)}
     for folder in folders_above(uses.central[0]) if uses.central else ():
-        held = sum(size for path, size in sizes.items() if path.startswith(f"{folder}/"))
-        if held * 4 >= sum(sizes.values()) * 3 and posixpath.dirname(folder) not in headed:
+        held = [size for path, size in sizes.items() if path.startswith(f"{folder}/")]
+        holds_most = sum(held) * 4 >= sum(sizes.values()) * 3 and len(held) * 2 >= len(sizes)
+        if holds_most and posixpath.dirname(folder) not in headed:
             return f"{folder}/"
     return ""
 

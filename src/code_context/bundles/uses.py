@@ -31,7 +31,7 @@ def is_product(path: str) -> bool:
 
 def in_inline_test(symbol_id: str) -> bool:
     """Within a module of tests that shares a file with the code, as is Rust's custom."""
-    return f"{symbol_id.rpartition('#')[2]}.".startswith("tests.")
+    return "#tests." in symbol_id or symbol_id.endswith("#tests")
 
 
 class AreaUses:

@@ -12,6 +12,7 @@ from code_context.cli.display import printable
 from code_context.git.worktree import working_commit
 from code_context.index.areas import Area, Parent
 from code_context.index.index import Index, build_index
+from code_context.index.paths import is_test
 from code_context.output import DEFAULT_FOLDER
 
 _LISTED_SKIPS = 10
@@ -92,6 +93,7 @@ def _overview(index: Index) -> Iterator[str]:
 
 def _row(index: Index, area: Area, indent: str) -> tuple[str, str, str, str]:
     homes = index.areas.homes
-    used = Counter(homes[other].id for path in area.files for other in index.graph.links(path) if other in homes)
+    sources = [path for path in area.files if not is_test(path)] or area.files
+    used = Counter(homes[other].id for path in sources for other in index.graph.links(path) if other in homes)
     most = sorted(used.keys() - {area.id}, key=lambda other: (-used[other], other))[:3]
     return indent + area.name, area.id, f"{len(area.files):,}", ", ".join(most)
