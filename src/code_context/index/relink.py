@@ -14,24 +14,28 @@ from code_context.index.snapshot import Entry, Linked, PackedLinks, Snapshot, ho
 from code_context.index.store import facts_key, facts_of, links_key
 from code_context.index.workers import Lost, available_cores, run_batches
 from code_context.index.workspace import Workspace
-from code_context.languages import dialects, extension
-from code_context.languages.language import Language
+from code_context.languages import dialects, language_of
 
 _IN_PROCESS_BYTES = 400_000  # Below this much source, starting workers costs more than it saves.
+_IN_PROCESS_SHARE = 0.04  # And below this share of it, loading every file's facts for them does.
 _FILES_PER_LINKER = 2_000  # Bounds the memory of what a linker remembers.
 
 
 def relink(workspace: Workspace, previous: Snapshot, snapshot: Snapshot, changed: set[str]) -> None:
     """`changed` holds the paths that were added, removed or edited."""
     world = workspace.store.world(snapshot)
+    world.providers.update({path: entry.provides for path, entry in previous.entries.items()})
+    snapshot.providers = world.providers.packed
     stale = _stale(workspace, world, previous, snapshot, changed)
     if not stale:
         return
     with workspace.progress.stage(f"Linking {len(stale):,} file{'s' * (len(stale) != 1)}"):
         for results in _link(workspace, world, snapshot, stale):
             packed = {}
-            for path, linked in results:
-                if isinstance(linked, Lost):
+            for path, encoded in results:
+                if isinstance(encoded, bytes):
+                    linked = msgspec.msgpack.decode(encoded, type=Linked)
+                else:
                     workspace.progress.warn(f"The uses in {path} could not be followed. Please report this file.")
                     linked = Linked(msgspec.msgpack.encode(PackedLinks([], [])), {}, (), b"")
                     snapshot.files[path] = msgspec.structs.replace(snapshot.files[path], skipped="linking failed")
@@ -41,10 +45,6 @@ def relink(workspace: Workspace, previous: Snapshot, snapshot: Snapshot, changed
                     old.defined, old.provides, key, linked.uses, linked.packages, linked.consulted
                 )
             workspace.cache.put_many(packed)
-
-
-def _language(path: str) -> Language:
-    return dialects()[extension(path)][0]
 
 
 def _stale(workspace: Workspace, world: World, previous: Snapshot, snapshot: Snapshot, changed: set[str]) -> list[str]:
@@ -65,7 +65,7 @@ def _stale(workspace: Workspace, world: World, previous: Snapshot, snapshot: Sna
     return [
         path
         for path, entry in entries.items()
-        if path in changed or is_touched(entry) or (rerouted and _language(path) in rerouted)
+        if path in changed or is_touched(entry) or (rerouted and language_of(path) in rerouted)
     ]
 
 
@@ -78,7 +78,6 @@ def _touched_keys(
         keys.update(map(path_key, moved | (folders_of(previous.files) ^ world.folders)))
         keys.update(file_name_key(path.rpartition("/")[2]) for path in moved)
     known = workspace.store.load(previous.files[path] for path in changed & previous.entries.keys())
-    linker = Linker(world)
     for path in changed & (previous.entries.keys() | snapshot.entries.keys()):
         before = None
         if path in previous.entries:
@@ -86,37 +85,38 @@ def _touched_keys(
                 return None
             before = facts_of(parsed)
         after = world.facts(path) if path in snapshot.entries else None
-        keys |= changed_keys(path, linker.rules(_language(path)).prefix(path), before, after)
+        keys |= changed_keys(path, language_of(path).prefix(path), before, after)
     return keys
 
 
 def _link(
     workspace: Workspace, world: World, snapshot: Snapshot, paths: list[str]
-) -> Iterator[list[tuple[str, Linked | Lost]]]:
+) -> Iterator[list[tuple[str, bytes | Lost]]]:
     linker, linked = Linker(world), 0
 
-    def work(batch: Sequence[str]) -> Iterator[Linked]:
+    def work(batch: Sequence[str]) -> Iterator[bytes]:
         nonlocal linker, linked
         for path in batch:
             linked += 1
             if linked % _FILES_PER_LINKER == 0:
                 linker = Linker(world)
                 gc.collect()
-            yield link_file(linker, path)
+            yield msgspec.msgpack.encode(link_file(linker, path))
 
-    if sum(snapshot.files[path].size for path in paths) < _IN_PROCESS_BYTES:
+    whole = sum(snapshot.files[path].size for path in snapshot.entries)
+    if sum(snapshot.files[path].size for path in paths) < max(_IN_PROCESS_BYTES, whole * _IN_PROCESS_SHARE):
         yield list(zip(paths, work(paths), strict=True))
         return
     # A worker must not touch the cache's connection, and what is loaded here is loaded once.
-    languages = set(map(_language, paths))
-    files = [snapshot.files[path] for path in snapshot.entries if _language(path) in languages]
+    languages = set(map(language_of, paths))
+    files = [snapshot.files[path] for path in snapshot.entries if language_of(path) in languages]
     workspace.store.load(files)
     for file in files:
         workspace.store.parsed(file)
     for language in languages:
         world.prelude(language)
         world.manifests(language)
-        world.providers(language, linker.rules(language))
+        linker.rules(language)
     workers = workspace.settings.workers or available_cores()
     size = max(1, min(100, len(paths) // (workers * 6)))
     batches = [paths[start : start + size] for start in range(0, len(paths), size)]

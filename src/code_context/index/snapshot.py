@@ -50,3 +50,4 @@ class Entry(Struct, array_like=True, gc=False):
 class Snapshot(Struct, array_like=True, gc=False):
     files: dict[str, SourceFile]
     entries: dict[str, Entry]
+    providers: bytes = b""  # See `link.providers`.

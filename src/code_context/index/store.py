@@ -66,7 +66,7 @@ def parse_files(repo: Repository, files: Sequence[SourceFile]) -> Iterator[bytes
         reason = screening.by_content(source or b"", is_code=language is not None)
         facts, digest = (None, Digest(reason)) if reason or not language else read_file(*language, source or b"")
         yield msgspec.msgpack.encode([digest, facts])
-        gc.collect(0)  # The reader is full of cycles, and holds the syntax tree.
+        gc.collect(0)  # What is left of the reader may hold the syntax tree.
 
 
 class Store:
@@ -112,7 +112,7 @@ class Store:
 
         provides = {path: entry.provides for path, entry in snapshot.entries.items()}
         manifests = cache(partial(self._manifests, snapshot))
-        return World(snapshot.files, provides, facts, cache(self.prelude), manifests)
+        return World(snapshot.files, provides, snapshot.providers, facts, cache(self.prelude), manifests)
 
     def _manifests(self, snapshot: Snapshot, language: Language) -> dict[str, str]:
         is_manifest = re.compile(language.manifests).search

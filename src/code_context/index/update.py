@@ -27,7 +27,7 @@ def update(workspace: Workspace, commit: str, exclude: Sequence[str], previous: 
         cause = f"The commit has {len(listed):,} files, over the limit of {settings.max_files:,}"
         raise CodeContextError(cause, "Raise CODE_CONTEXT_MAX_FILES if the machine has the memory.")
     repo.fetch_blobs(commit)
-    snapshot, reasons = Snapshot({}, {}), screening.by_path(repo, listed, exclude)
+    snapshot, reasons = Snapshot({}, {}, previous.providers), screening.by_path(repo, listed, exclude)
     new = []
     for entry in listed:
         path, reason = entry.path, reasons.get(entry.path, "")

@@ -37,3 +37,8 @@ def extension(path: str) -> str:
 
 def language_name(path: str) -> str | None:
     return _names().get(extension(path))
+
+
+def language_of(path: str) -> Language:
+    """For a file that is parsed."""
+    return dialects()[extension(path)][0]

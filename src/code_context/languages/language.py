@@ -35,6 +35,7 @@ class Language:
     library_members: Callable[[str], Collection[str] | None] = lambda _: None
     global_names: bool = False  # Top-level definitions are found by name, with no import of their file.
     sees_outer_namespaces: bool = True  # Code in `a.b` may use the names of `a` bare.
+    prefix: Callable[[str], str] = lambda _: ""  # What a file's path puts before its global names.
     implicit_members: bool = False  # A bare name may be a member of the enclosing type.
     class_body_scope: bool = False  # A bare name may be a member, but only directly in the class body.
     explicit_exports: bool = False
@@ -91,10 +92,6 @@ class ModuleRules:
     def submodule(self, parent: Found, name: str) -> Found | None:
         """A module that can be reached as a member of another."""
         return None
-
-    def prefix(self, path: str) -> str:
-        """What the file's location puts before its global names."""
-        return ""
 
     def choose(self, origin: str, candidates: Sequence[str]) -> Sequence[str]:
         """Of the files that define one global name, those that `origin` can mean."""

@@ -42,7 +42,7 @@ def link_file(linker: Linker, path: str) -> Linked:
     keys = linker.finish_file() | {name_key(name) for _, name, _, _ in edges.packed.unresolved}
     links = dict(sorted(edges.links.items()))
     packed = msgspec.msgpack.encode(edges.packed)
-    return Linked(packed, links, tuple(sorted(edges.packages)), array("I", sorted(keys)).tobytes())
+    return Linked(packed, links, tuple(sorted(edges.packages)), array("I", keys).tobytes())
 
 
 class _Edges:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 from code_context.index.link.memo import Memoizer
+from code_context.index.link.providers import full_name
 from code_context.index.link.units import Declaration, Memo, Unit, key_of
 from code_context.index.link.values import (
     ABSENT,
@@ -19,7 +20,7 @@ from code_context.index.link.values import (
     is_known,
     substitute,
 )
-from code_context.index.link.world import RecordedTree, World, full_name, global_key
+from code_context.index.link.world import RecordedTree, World, global_key
 from code_context.languages import dialects, extension
 from code_context.languages import facts as f
 from code_context.languages.language import Found, Language, ModuleRules
@@ -142,7 +143,7 @@ class Names(Memoizer, ABC):
             yield self.in_wildcards(unit, facts.wildcards, name)
         if language.global_names and not unit.is_prelude:
             rules = self.rules(language)
-            yield self.global_name(unit, rules.prefix(unit.path) + name)
+            yield self.global_name(unit, language.prefix(unit.path) + name)
             origin = rules.origin(unit.path)
             for shared in self.providers(unit, f.SHARED_WILDCARD):
                 if rules.share_imports(origin, shared.unit.path):
@@ -150,7 +151,7 @@ class Names(Memoizer, ABC):
             yield from (self.global_name(unit, f"{namespace}.{name}") for namespace in rules.implicit_imports(origin))
 
     def _in_namespaces(self, unit: Unit, namespace: str, name: str) -> Iterator[Value]:
-        prefix = self.rules(unit.language).prefix(unit.path)
+        prefix = unit.language.prefix(unit.path)
         while namespace:
             yield self.global_name(unit, f"{prefix}{namespace}.{name}")
             namespace = namespace.rpartition(".")[0] if unit.language.sees_outer_namespaces else ""
@@ -175,20 +176,16 @@ class Names(Memoizer, ABC):
 
     def providers(self, unit: Unit, name: str, prefix: str = "") -> list[Declaration]:
         """The definitions that files provide under `prefix + name`, from whichever files."""
-        rules = self.rules(unit.language)
-        return [
-            declaration
-            for path in self._providing(unit, full_name(prefix, name))
-            for declaration in self._provided(path, full_name(prefix, name), rules)
-        ]
+        name = full_name(prefix, name)
+        return [declaration for path in self._providing(unit, name) for declaration in self._provided(path, name)]
 
     def _providing(self, unit: Unit, name: str) -> Sequence[str]:
         self.trail.append(global_key(name))
-        return self.world.providers(unit.language, self.rules(unit.language)).get(name, ())
+        return self.world.providing(unit.language, name)
 
-    def _provided(self, path: str, name: str, rules: ModuleRules) -> list[Declaration]:
+    def _provided(self, path: str, name: str) -> list[Declaration]:
         provider = self.unit(path)
-        indexes = provider.facts.globals[name.removeprefix(rules.prefix(path))]
+        indexes = provider.facts.globals[name.removeprefix(provider.language.prefix(path))]
         declarations = [provider.declaration(index) for index in indexes]
         self.trail.extend(declaration.key for declaration in declarations)
         return declarations
@@ -202,7 +199,7 @@ class Names(Memoizer, ABC):
         if not paths:
             return Found("namespace", name) if self._providing(unit, f"{name}.") else ABSENT
         chosen = rules.choose(origin, paths) if len(paths) > 1 else paths
-        declarations = [declaration for path in chosen for declaration in self._provided(path, name, rules)]
+        declarations = [declaration for path in chosen for declaration in self._provided(path, name)]
         declarations = [each for each in declarations if not each.fact.flags & f.BODILESS] or declarations
         if declarations and all(each.fact.flags & f.OPEN for each in declarations):
             declarations = declarations[:1]

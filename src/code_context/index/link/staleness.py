@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from code_context.index.link.providers import full_name
 from code_context.index.link.units import key_of
-from code_context.index.link.world import full_name, global_key
+from code_context.index.link.world import global_key
 from code_context.languages import facts as f
 
 _HOLDS_A_DEFINITION = (f.NAME, f.DEFINITION, f.INJECTED)

@@ -158,7 +158,7 @@ class Types(Names, ABC):
         unit = declaration.unit
         if not unit.language.extensions or declaration.anonymous:
             return
-        prefix = "" if unit.is_prelude else self.rules(unit.language).prefix(unit.path)
+        prefix = "" if unit.is_prelude else unit.language.prefix(unit.path)
         key = f"+{declaration.fact.name}.{name}"
         built_in = [unit.declaration(index) for index in unit.facts.globals.get(key, ())] if unit.is_prelude else []
         for candidate in (*built_in, *self.providers(unit, key, prefix)):

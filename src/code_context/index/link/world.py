@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from code_context.index.link.memo import Memoizer
+from code_context.index.link.providers import Providers
 from code_context.index.link.units import key_of
-from code_context.languages import dialects, extension
+from code_context.languages import language_of
 from code_context.languages.facts import Facts
-from code_context.languages.language import Language, ModuleRules, ancestors
+from code_context.languages.language import Language, ancestors
 
 
 def path_key(path: str) -> int:
@@ -23,11 +24,6 @@ def global_key(name: str) -> int:
     return key_of("@", name)
 
 
-def full_name(prefix: str, name: str) -> str:
-    """Interfaces (`?method`) are found from anywhere."""
-    return name if name.startswith("?") else prefix + name
-
-
 def folders_of(paths: Iterable[str]) -> set[str]:
     return {above for folder in {path.rpartition("/")[0] for path in paths} for above in ancestors(folder)}
 
@@ -39,6 +35,7 @@ class World:
         self,
         paths: Iterable[str],
         provides: Mapping[str, str],
+        providers: bytes,
         facts: Callable[[str], Facts],
         prelude: Callable[[Language], Facts],
         manifests: Callable[[Language], Mapping[str, str]],
@@ -46,7 +43,8 @@ class World:
         self.paths = frozenset(paths)
         self.provides = provides  # Every parsed file's global names, one on each line.
         self.facts, self.prelude, self.manifests = facts, prelude, manifests
-        self._providers: dict[Language, dict[str, list[str]]] = {}
+        self.providers = Providers(providers, provides, lambda path: language_of(path).prefix(path))
+        self._providing: dict[tuple[Language, str], list[str]] = {}
 
     @cached_property
     def folders(self) -> set[str]:
@@ -59,17 +57,14 @@ class World:
             found[path.rpartition("/")[2]].append(path)
         return dict(found)
 
-    def providers(self, language: Language, rules: ModuleRules) -> dict[str, list[str]]:
-        """The files that define each global name."""
-        if language not in self._providers:
-            found = defaultdict(list)
-            for path, listed in self.provides.items():
-                if listed and dialects()[extension(path)][0] is language:
-                    prefix, names = rules.prefix(path), listed.split("\n")
-                    for name in [full_name(prefix, name) for name in names] if prefix else names:
-                        found[name].append(path)
-            self._providers[language] = found
-        return self._providers[language]
+    def providing(self, language: Language, name: str) -> list[str]:
+        """The files that define a global name."""
+        found = self._providing.get((language, name))
+        if found is None:
+            found = [path for path in self.providers.of(name) if language_of(path) is language]
+            if found:
+                self._providing[language, name] = found
+        return found
 
 
 class RecordedTree:

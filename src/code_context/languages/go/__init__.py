@@ -18,6 +18,7 @@ LANGUAGE = Language(
     global_names=True,
     sees_outer_namespaces=False,
     shallowest_base_wins=True,
+    prefix=lambda path: path.rpartition("/")[0] + "/",
     extensions=True,
     structural_interfaces=True,
 )

@@ -32,6 +32,3 @@ class Rules(ModuleRules):
                 folder = join(nearest(origin, self._folders[name])[0], module[len(name) :].lstrip("/"))
                 return Found("namespace", f"{folder}/{PACKAGE}")
         return None if "." in module.partition("/")[0] else Found("library", module)
-
-    def prefix(self, path: str) -> str:
-        return posixpath.dirname(path) + "/"

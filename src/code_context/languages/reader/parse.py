@@ -58,6 +58,10 @@ def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Fa
     code = next((node for node in root.children if not node.is_extra), root)
     facts, digest = assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
     digest.incomplete = root.has_error
+    reader.scopes.release()
+    for draft in reader.drafts:
+        draft.inner = None
+    vars(reader).clear()
     return facts, digest
 
 

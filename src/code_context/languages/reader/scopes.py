@@ -102,6 +102,12 @@ class Scopes:
             self._open = self._open.parent
             self._scopes.append(self._open)
 
+    def release(self) -> None:
+        """Break the cycles, so that counting references frees all this: a collection costs twice as much."""
+        for scope in self._scopes:
+            scope.holder, scope.definition, scope.function, scope.members = self.file, None, None, None
+            scope.locals.clear()
+
     def at(self, position: int) -> Scope:
         return self._scopes[bisect_right(self._starts, position) - 1]
 
