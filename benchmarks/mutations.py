@@ -5,6 +5,7 @@ and each row whose fourth column is `call` holds a calling file, the file called
 """
 
 import argparse
+import ast
 import gzip
 import json
 import random
@@ -15,6 +16,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from textwrap import indent
 
 from code_context.git.repository import Repository
 from code_context.impact.change import read_change
@@ -25,7 +27,7 @@ from code_context.index.model import Symbol
 from code_context.index.workspace import Workspace
 
 Callers = dict[tuple[str, str], set[str]]
-NEW_PARAMETER = {".py": "extra", ".go": "extra int", ".java": "int extra", ".ts": "extra: 1", ".tsx": "extra: 1"}
+NEW_PARAMETER = {".go": "extra int", ".java": "int extra", ".ts": "extra: 1", ".tsx": "extra: 1"}
 
 
 def read_callers(path: Path) -> tuple[str, Callers]:
@@ -44,18 +46,31 @@ def rename(lines: list[str], symbol: Symbol) -> None:
 
 
 def delete(lines: list[str], symbol: Symbol) -> None:
-    indent = re.match(r"\s*", lines[symbol.line - 1])[0]
-    lines[symbol.first_line - 1 : symbol.end_line] = [f"{indent}pass"] if symbol.path.endswith(".py") else []
+    margin = re.match(r"\s*", lines[symbol.line - 1])[0]
+    lines[symbol.first_line - 1 : symbol.end_line] = [f"{margin}pass"] if symbol.path.endswith(".py") else []
 
 
 def add_parameter(lines: list[str], symbol: Symbol) -> None:
     """In first place, where every language allows a required parameter."""
+    if symbol.path.endswith(".py"):
+        _add_keyword(lines, symbol)
+        return
     text = "\n".join(lines[symbol.line - 1 : symbol.end_line])
     opening = rf"(?<![\w$]){re.escape(symbol.name)}(?=\s*[(<\[=:?])[^(]*\("
-    if found := re.search(rf"{opening}(\s*(self|cls|this)\b[^,)]*(,)?)?(?=(\s*\))?)", text):
+    if found := re.search(rf"{opening}(\s*(this)\b[^,)]*(,)?)?(?=(\s*\))?)", text):
         before, after = ", " if found[1] and not found[3] else "", "" if found[4] else ", "
         text = f"{text[: found.end()]}{before}{NEW_PARAMETER[Path(symbol.path).suffix]}{after}{text[found.end() :]}"
         lines[symbol.line - 1 : symbol.end_line] = text.split("\n")
+
+
+def _add_keyword(lines: list[str], symbol: Symbol) -> None:
+    """By keyword only. In first place it would take the argument meant for an optional parameter, and no call fail."""
+    for node in ast.walk(ast.parse("\n".join(lines))):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.lineno == symbol.line:
+            node.args.kwonlyargs.append(ast.arg("extra"))
+            node.args.kw_defaults.append(None)
+            node.decorator_list = []
+            lines[node.lineno - 1 : node.end_lineno] = indent(ast.unparse(node), " " * node.col_offset).split("\n")
 
 
 MUTATIONS: list[Callable[[list[str], Symbol], None]] = [rename, delete, add_parameter]
@@ -70,7 +85,11 @@ def targets(graph: Graph, callers: Callers) -> Iterator[list[Symbol]]:
         named = [symbol for symbol in graph.symbols(path) if symbol.name == name]
         overrides = {edge.source for edge in graph.edges_from(path) if edge.kind == "overrides"}
         suitable = all(symbol.kind in ("function", "method") and symbol.id not in overrides for symbol in named)
-        if suitable and len({symbol.qualified for symbol in named}) == 1 and Path(path).suffix in NEW_PARAMETER:
+        if (
+            suitable
+            and len({symbol.qualified for symbol in named}) == 1
+            and Path(path).suffix in (".py", *NEW_PARAMETER)
+        ):
             yield named
 
 

@@ -15,6 +15,15 @@ JAVA = {
     "p/Lib.java": "package p;\npublic class Lib {\n  public void load(int a) {}\n}\n",
     "p/App.java": "package p;\nclass App {\n  void run(Lib lib) { lib.load(1); }\n}\n",
 }
+RUST_MAIN = "mod u;\nuse u::load;\nfn main() { load(); }\n"
+TTY = "func tty(a int) {}\n"
+UNIX = "//go:build !windows\n\npackage m\n\nfunc keep() {}\n"
+TWINS = {
+    "go.mod": "module example.com/m\n",
+    "a_unix.go": UNIX + TTY,
+    "a_windows.go": f"package m\n{TTY}",
+    "m.go": "package m\nfunc run() { tty(1) }\n",
+}
 PUT = "    def put(self):\n        pass\n"
 SAVE = "    def save(self):\n        self.put()\n"
 CLASSES = {
@@ -98,6 +107,43 @@ BREAKS = {
     "ts file deleted": (TS, {"lib.ts": None}, [("app.ts", 2, "`load` is removed")]),
     "go file deleted": (GO, {"store/a.go": None}, [("main.go", 3, "`Load` is removed")]),
     "go package deleted": (GO, {"store/a.go": None, "store/b.go": None}, [("main.go", 3, "`Load` is removed")]),
+    "go twin removed": (TWINS, {"a_unix.go": UNIX}, [("m.go", 2, "`tty` is removed in builds with `a_unix.go`")]),
+    "go twin with other parameters": (
+        TWINS,
+        {"a_unix.go": UNIX + TTY.replace("a int", "")},
+        [("m.go", 2, "`tty` takes other arguments in builds with `a_unix.go`")],
+    ),
+    "file deleted behind a re-export": (
+        {**PAIR, "lib.py": "from disk import load\n", "disk.py": LIB},
+        {"disk.py": None},
+        [("app.py", 5, "`load` is removed"), ("lib.py", 1, "`load` is removed")],
+    ),
+    "file deleted behind a wildcard": (
+        {**PAIR, "app.py": "from lib import *\nload(1)\n", "idle.py": "from lib import *\n"},
+        {"lib.py": None},
+        [("app.py", 2, "`load` is removed"), ("idle.py", 1, "`lib.py` is removed")],
+    ),
+    "import that binds no name": (
+        {"a.css": "a {}\n", "a.ts": "\n// Styles\nimport './a.css'\n"},
+        {"a.css": None},
+        [("a.ts", 2, "`a.css` is removed")],
+    ),
+    "caller moved away from a relative import": (
+        TS,
+        {"app.ts": None, "web/app.ts": TS["app.ts"]},
+        [("web/app.ts", 2, "the import of `load` does not resolve from this file's new folder")],
+    ),
+    "rust import beside a call": (
+        {"Cargo.toml": '[package]\nname = "a"\n', "src/u.rs": "pub fn load() {}\n", "src/main.rs": RUST_MAIN},
+        {"src/u.rs": "pub fn read() {}\n"},
+        [("src/main.rs", 3, "`load` is now named `read`")],
+    ),
+    "an excuse in a comment": (
+        PAIR,
+        {"lib.py": KEEP, "app.py": APP + "# except ImportError\n"},
+        [("app.py", 5, "`load` is removed")],
+    ),
+    "a namesake ignored": (PAIR, {"lib.py": None, ".gitignore": "lib.txt\n"}, [("app.py", 5, "`load` is removed")]),
     "java method": (
         JAVA,
         {"p/Lib.java": JAVA["p/Lib.java"].replace("load", "read")},
@@ -152,6 +198,11 @@ HARMLESS = {
         {"lib.py": KEEP},
     ),
     "a wrong call on purpose": (TS, {"app.ts": TS["app.ts"] + "// @ts-expect-error\nload()\n"}),
+    "twin unused on its platform": ({**TWINS, "m.go": "//go:build windows\n\n" + TWINS["m.go"]}, {"a_unix.go": UNIX}),
+    "twin moved to a new platform file": (TWINS, {"a_unix.go": UNIX, "b_linux.go": "package m\nfunc tty(b int) {}\n"}),
+    "twin's platform dropped": (TWINS, {"a_unix.go": None}),
+    "twins changed together": (TWINS, {p: t.replace("a int", "").replace("(1)", "()") for p, t in TWINS.items()}),
+    "moved together": (TS, {"app.ts": None, "lib.ts": None, **{f"web/{path}": text for path, text in TS.items()}}),
     "moved within a go package": (GO, {"store/a.go": None, "store/b.go": GO["store/b.go"] + "func Load(a int) {}\n"}),
 }
 

@@ -39,7 +39,7 @@ def test_the_comment_leads_with_what_breaks_and_links_each_place(impact):
     assert "(renamed) | 2 dependents in 2 areas | 4.6, 40/41 citations verified |" in above
     assert "**Run first:** [`test_lib.py`]" in above
     assert len(re.sub("<[^>]*>", "", html(above)).split()) < 200
-    assert "#### Project\n\nCore loads." in comment
+    assert "#### Project\n\nCore loads." in comment.replace("\u200b", "")
     assert "```mermaid" in comment
     assert comment.endswith(f"[Bundles (artifact)]({LINKS.artifact_url}) · 3 teams, 84k tokens, 41 s</sub>\n")
 
@@ -59,6 +59,27 @@ def test_code_that_was_not_parsed_reads_as_not_measured(repo):
 def test_code_that_a_change_hides_is_named_above_the_fold(repo):
     impact = impact_of(repo, PAIR, {**RENAME, ".gitattributes": "app.py linguist-generated\n"})
     assert "> This change takes `app.py` out of the analysis" in render_comment(impact).split("<details>")[0]
+
+
+def test_a_break_behind_a_syntax_error_is_named_above_the_fold(repo):
+    impact = impact_of(repo, PAIR, {"lib.py": RENAME["lib.py"] + "def (:\n"})
+    assert "> This change takes `lib.py` out of the analysis" in render_comment(impact).split("<details>")[0]
+
+
+def test_dependencies_in_a_docs_folder_are_not_only_documentation(repo):
+    impact = impact_of(repo, {**PAIR, "docs/requirements.txt": "a==1\n"}, {"docs/requirements.txt": "a==1\nb==1\n"})
+    assert "dependency `b` added" in render_comment(impact)
+
+
+def test_unlinking_a_bundle_makes_no_markup(impact):
+    context = "[@](bundles/a.md)team `` `[](bundles/a.md)` <img src=x> `` `[](bundles/`) `<img src=y>`"
+    page = html(render_comment(impact, context=context))
+    assert "@team" not in page and "<img" not in page
+
+
+def test_long_paths_do_not_push_the_breaks_out(impact):
+    broken = [BrokenUse(f"{'説/' * 1000}{n}.py", 1, impact.head, "f", f"reason {n % 3}", "calls") for n in range(9)]
+    assert "**9 calls break.**" in render_comment(replace(impact, broken=broken), links=LINKS)
 
 
 def test_a_docs_only_change_gets_one_line(repo):

@@ -6,6 +6,7 @@ from code_context.git.diff import FileDiff
 from code_context.impact.change import Change
 from code_context.impact.model import ChangedArea, ChangedFile, ChangedSymbol, Impact, Reach, Skipped
 from code_context.impact.order import reading_order
+from code_context.impact.ranking.survey import survey
 from code_context.impact.signals.api import api_changes
 from code_context.impact.signals.broken import broken_uses
 from code_context.impact.signals.care import care_points
@@ -21,15 +22,17 @@ from code_context.languages import dialects, extension, language_name
 
 def assess(change: Change) -> Impact:
     dependents, reached = reach(change)
-    suggested, usual = tests(change), companions(change)
+    candidates = survey(change)
+    suggested, usual = tests(change, candidates), companions(change, candidates)
     files = [change.files[path] for path in reading_order(change)]
     paths = [*change.files, *(test.path for test in suggested), *(companion.path for companion in usual)]
     places = zip(paths, change.locator.locate((path, 0) for path in paths), strict=True)
+    care = care_points(change)
     return Impact(
         base=change.base.commit,
         head=change.head_commit,
         conflicts=change.conflicts,
-        docs_only=bool(files) and all(is_document(f.path) and is_document(f.old_path) for f in files),
+        docs_only=bool(files) and not care and all(is_document(f.path) and is_document(f.old_path) for f in files),
         total_areas=len({area.id for index in (change.base, change.head) for area in index.areas.areas}),
         files=[ChangedFile(f.path, f.status, f.old_path, f.added, f.deleted, change.area_of(f.path)) for f in files],
         changed_symbols=_symbols(change),
@@ -41,7 +44,7 @@ def assess(change: Change) -> Impact:
         tests=suggested,
         companions=usual,
         drift=drift(change),
-        care=care_points(change),
+        care=care,
         experts=experts(change),
         skipped=_skipped(change, files),
         elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},
@@ -82,8 +85,20 @@ def _skipped(change: Change, files: list[FileDiff]) -> list[Skipped]:
         for path, reason in change.head.graph.skipped.items()
         if (old := before.get(change.old_path(path))) and old.language
     }
+    for file in files:
+        if _loses_definitions_to_an_error(change, file):
+            hidden[file.path] = Skipped(file.path, "a syntax error hides definitions", parsed_before=True)
     others = (file for file in files if file.path not in hidden)
     return [*hidden.values(), *(Skipped(file.path, why) for file in others if (why := _why_skipped(change, file)))]
+
+
+def _loses_definitions_to_an_error(change: Change, file: FileDiff) -> bool:
+    """No name counts as gone from a file with a syntax error, so a break could hide behind one."""
+    base, head = change.base.graph, change.head.graph
+    if file.path not in head.files or not head.files[file.path].incomplete:
+        return False
+    kept = {symbol.qualified for symbol in head.symbols(file.path)}
+    return any(symbol.qualified not in kept for symbol in base.symbols(file.old_path))
 
 
 def _why_skipped(change: Change, file: FileDiff) -> str:

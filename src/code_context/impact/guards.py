@@ -9,6 +9,7 @@ _LINES_AROUND = 2
 _MISSING = "ImportError|ModuleNotFoundError|AttributeError|NameError|NoMethodError"
 _MISFIT = "TypeError|ArgumentError|ArgumentCountError"
 _EXPECTS = r"(?i:raises|raise_error|suppress|expectException)\w*\W.*"
+_COMMENT = re.compile(r"(^|\s)(#|//).*")
 _SILENCED = re.compile(r"@ts-(expect-error|ignore)|type: ignore\[[^\]]*(attr-defined|call-arg)")
 
 
@@ -17,11 +18,12 @@ def expects_failure(lines: Sequence[str], use: Edge | Unresolved) -> bool:
     errors = _MISFIT if isinstance(use, Edge) else _MISSING
     near = [line[:500] for line in lines[max(0, use.line - 1 - _LINES_AROUND) : use.line + _LINES_AROUND]]
     here = min(use.line - 1, _LINES_AROUND)
-    before, after = "\n".join(near[: here + 1]), "\n".join(near[here:])
+    code = [_COMMENT.sub("", line) for line in near]
+    before, after = "\n".join(code[: here + 1]), "\n".join(code[here:])
     probed = "hasattr(" in before and any(f"{quote}{use.name}{quote}" in before for quote in "'\"")
     return bool(
         probed
         or _SILENCED.search("\n".join(near[max(0, here - 1) : here + 1]))
         or re.search(rf"{_EXPECTS}\b({errors})\b", before)
-        or re.search(rf"\b(except|rescue)\b.*\b({errors})\b", after)
+        or re.search(rf"(?m)^\s*(except|rescue)\b.*\b({errors})\b", after)
     )

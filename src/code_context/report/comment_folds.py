@@ -14,7 +14,7 @@ from code_context.report.mermaid import Arrow, flowchart
 
 _ROWS = 25
 _ARROWS = 10
-_BUNDLE_LINK = re.compile(r"\[((?:\\.|[^\]\\\n])*)\]\(bundles/[^)\s]*\)")
+_BUNDLE_LINK = re.compile(r"\[((?:\\.|[^\]\\\n])*)\]\(bundles/[\w.#%-]*\)")
 _HEADING = re.compile(r"^#{1,3}(?= )", re.MULTILINE)
 _ORIGINS = {"index": "the index", "model": "a model", "reused": "a model, earlier"}
 
@@ -112,7 +112,8 @@ def notes(impact: Impact, links: Links, shown: int) -> str:
 
 def context_page(page: str) -> str:
     # Its links to the bundles are relative, and would lead nowhere from a comment.
-    body = _HEADING.sub("####", _BUNDLE_LINK.sub(r"\1", page)).strip()
+    # Zero-width spaces take the brackets' place, or the label could join its neighbours into a mention or markup.
+    body = _HEADING.sub("####", _BUNDLE_LINK.sub("\u200b\\1\u200b", page)).strip()
     return details("CONTEXT.md", body) if body else ""
 
 

@@ -10,6 +10,7 @@ from code_context.report import markdown
 
 _MAX_NAME = 120
 _MAX_SENTENCE = 400
+_MAX_LINKED_PATH = 1000  # A few longer ones could push the broken uses out of the comment.
 
 
 class Links(Struct, frozen=True):
@@ -18,12 +19,13 @@ class Links(Struct, frozen=True):
 
     def to(self, place: Location, label: str = "") -> str:
         shown = name(label or (f"{place.path}:{place.line}" if place.line else place.path))
-        if not self.repository_url:
+        path = quote(place.path)
+        if not self.repository_url or len(path) > _MAX_LINKED_PATH:
             return shown
         # Without `plain`, GitHub renders a document and ignores the line.
         query = "?plain=1" if place.path.lower().endswith((".md", ".rst")) else ""
         line = f"{query}#L{place.line}" if place.line else ""
-        return markdown.link(shown, f"{self.repository_url.rstrip('/')}/blob/{place.commit}/{quote(place.path)}{line}")
+        return markdown.link(shown, f"{self.repository_url.rstrip('/')}/blob/{place.commit}/{path}{line}")
 
 
 def name(raw: str) -> str:

@@ -1,16 +1,16 @@
 """Uses that certainly fail once the change lands, and did not before. A doubtful case is left out."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import basename, dirname
 from typing import NamedTuple
 
 from code_context.impact.change import Change
-from code_context.impact.dependencies import dependency_changes
 from code_context.impact.guards import expects_failure
 from code_context.impact.model import BrokenUse
+from code_context.impact.stale_imports import StaleImports, stem
 from code_context.impact.symbols import SymbolDiff
+from code_context.impact.twins import broken_twins
 from code_context.index.graph import Graph
 from code_context.index.model import Edge, Symbol, Unresolved
 from code_context.index.paths import is_test
@@ -27,6 +27,8 @@ class _Break(NamedTuple):
 def broken_uses(change: Change) -> list[BrokenUse]:
     graph, judge = change.head.graph, _Judge(change)
     found = [each for path in graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
+    found += judge.on_one_platform()
+    found += judge.nameless_imports({(each.use.path, each.lost_file) for each in found})
     lines = {path: text.split("\n") for path, text in graph.texts(each.use.path for each in found).items()}
     expected = {each.use for each in found if expects_failure(lines[each.use.path], each.use)}
     # Where an import may fail, the code is ready to do without the name.
@@ -42,7 +44,10 @@ def broken_uses(change: Change) -> list[BrokenUse]:
 
 def _sites(found: list[_Break]) -> list[_Break]:
     """One for each use, tests last. An import counts only if its file has no other use of what it brings."""
-    uses = sorted((each for each in found if each.use.kind != "imports"), key=lambda each: each.use.kind == "calls")
+    # In some languages the path in an import is a reference too.
+    imported = {(b.use.path, b.use.line, b.use.name) for b in found if b.use.kind == "imports"}
+    uses = [b for b in found if b.use.kind == "calls" or (b.use.path, b.use.line, b.use.name) not in imported]
+    uses.sort(key=lambda each: each.use.kind == "calls")
     used = {(each.use.path, key) for each in uses for key in (each.use.name, each.reason, each.lost_file)}
     imports = [
         each
@@ -55,17 +60,14 @@ def _sites(found: list[_Break]) -> list[_Break]:
     return [sites[key] for key in sorted(sites, key=lambda key: (is_test(key[0]), key))]
 
 
-def _stem(path: str) -> str:
-    return basename(path).split(".")[0]
-
-
 class _Judge:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._base, self._head = change.base.graph, change.head.graph
+        self._stale = StaleImports(change)
 
     def breaks(self, path: str) -> Iterator[_Break]:
-        missing = [use for use in self._head.unresolved(path) if use.state != "unknown"]
+        missing = [use for use in self._head.unresolved(path) if use.state != "unknown" or self._is_orphan(use)]
         misfits = [edge for edge in self._head.edges_from(path) if edge.misfit]
         if not missing and not misfits:
             return
@@ -84,6 +86,8 @@ class _Judge:
         for use in missing:
             old_line = back.moved(use.line) if back else use.line
             earlier = by_site.get((old_line, use.name)) if old_line else by_name.get(use.name)
+            if use.state == "unknown" and not earlier:
+                continue
             if earlier and (use.line, earlier.target) in resolved:
                 continue  # The line has two uses of this name, and the one that resolved still does.
             new_failure = (use.name, use.state) not in failed
@@ -102,13 +106,31 @@ class _Judge:
                     self._diffs.get(earlier.target if earlier else edge.target),
                 )
 
+    def on_one_platform(self) -> Iterator[_Break]:
+        for edge, diff in broken_twins(self._change):
+            target = diff.old or diff.symbol
+            what = f"`{edge.name}` takes other arguments" if diff.change == "modified" else self._fate(target)
+            yield _Break(edge, f"{what} in builds with `{target.path}`", diff)
+
+    def nameless_imports(self, reported: set[tuple[str, str]]) -> Iterator[_Break]:
+        """Such as `import './styles.css'`. `reported` pairs the files that have a row with the file that they lost."""
+        stale = self._stale.statements()
+        return (self._lost_file(use, lost) for use, lost in stale if (use.path, lost) not in reported)
+
+    def _is_orphan(self, use: Unresolved) -> bool:
+        """A wildcard import of a lost file leaves its names unknown, since it now looks like a third party's."""
+        gone = (each for each in self._departed.get(use.name, ()) if each.qualified == each.name)
+        return any(self._stale.lead_to(each.path, use) for each in gone)
+
     def _lost(self, use: Unresolved, earlier: Edge | None) -> _Break | None:
         targets = [self._base.symbol(earlier.target)] if earlier else self._departed.get(use.name, [])
         for target in targets:
-            if target and (use.state == "absent" or self._imports_lost_file(use.path, target.path)):
+            if target and (use.state == "absent" or self._stale.lead_to(target.path, use)):
                 unreadable = self._change.new_path(target.path) in self._head.skipped
                 lost_file = "" if target.path in self._head.files else target.path
                 return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
+        if earlier and self._stale.left_behind(use.path):
+            return _Break(use, f"the import of `{use.name}` does not resolve from this file's new folder", None)
         if use.state == "absent" and self._resolves_on_the_branch(use):
             return _Break(use, f"`{use.name}` is gone from the base branch", None)
         return None
@@ -116,12 +138,15 @@ class _Judge:
     def _lost_module(self, use: Unresolved, old_path: str) -> _Break | None:
         """A module is no symbol, so the base has no edge for its name: only the link between the two files."""
         for used in self._base.links(old_path):
-            named = used not in self._head.files and use.name in (_stem(used), basename(dirname(used)))
-            if named and (use.state == "absent" or self._imports_lost_file(use.path, used)):
-                moved = self._change.new_path(used)
-                fate = "is removed" if moved == used else f"moved to `{moved}`"
-                return _Break(use, f"`{used}` {fate}", None, used, whole_file=True)
+            named = used not in self._head.files and use.name in (stem(used), basename(dirname(used)))
+            if named and (use.state == "absent" or self._stale.lead_to(used, use)):
+                return self._lost_file(use, used)
         return None
+
+    def _lost_file(self, use: Unresolved, lost: str) -> _Break:
+        moved = self._change.new_path(lost)
+        fate = "is removed" if moved == lost else f"moved to `{moved}`"
+        return _Break(use, f"`{lost}` {fate}", None, lost, whole_file=True)
 
     def _left_to_subclasses(self, use: Unresolved) -> bool:
         """`self.name` in a base class may still work, when a subclass defines the name."""
@@ -153,32 +178,6 @@ class _Judge:
         if path != target.path:
             return f"{name} moved to `{path}`"
         return f"{name} is no longer available here"
-
-    def _imports_lost_file(self, path: str, lost: str) -> bool:
-        """An import that leads nowhere looks like a third party's. It is stale only if it named `lost` before."""
-        if lost in self._head.files:
-            return False
-        names = {_stem(lost), *dirname(lost).split("/")}
-        fresh = set(self._head.packages(path)) - set(self._base.packages(self._change.old_path(path)))
-        for package in fresh:
-            words = set(re.findall(r"[\w-]+", package))
-            if words and (not words & names or words & self._newly_provided):
-                continue
-            written = re.compile(rf"(?<![\w./-]){re.escape(package)}(?![\w/-])")
-            users = [user for user in self._base.users(lost) if package not in self._base.packages(user)]
-            if any(map(written.search, self._base.texts(users).values())):
-                return True
-        return False
-
-    @cached_property
-    def _newly_provided(self) -> set[str]:
-        """A deleted module lives on if the change declares it as a dependency, or ignores it as a build's output."""
-        names = {each.name.replace("-", "_") for each in dependency_changes(self._change) if each.old is None}
-        ignores = [path for path in self._change.files if basename(path) == ".gitignore"]
-        for path, text in self._head.texts(ignores).items():
-            lines, file = text.split("\n"), self._change.files[path]
-            names.update(_stem(lines[number - 1].strip().rstrip("/")) for number in file.added_lines())
-        return names
 
     @cached_property
     def _diffs(self) -> dict[str, SymbolDiff]:

@@ -1,0 +1,87 @@
+"""Imports that led to a file before the change, and lead nowhere now. To the graph they look like a third party's."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import basename, dirname
+
+from code_context.impact.change import Change
+from code_context.impact.dependencies import dependency_changes
+from code_context.index.model import Unresolved
+
+
+def stem(path: str) -> str:
+    return basename(path).split(".")[0]
+
+
+class StaleImports:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._base, self._head = change.base.graph, change.head.graph
+
+    def lead_to(self, lost: str, use: Unresolved) -> bool:
+        """Whether the use's name came from the file `lost`, by a stale import of its own or of a re-exporter."""
+        chain = [use.path] if lost not in self._head.files else []
+        for path in chain:
+            if self._naming(lost, path):
+                return True
+            if not self._fresh(path):
+                onward = (used for used in self._head.links(path) if used not in chain)
+                chain += [used for used in onward if self._fresh(used) or self._fails_to_import(used, use.name)]
+        return False
+
+    def left_behind(self, path: str) -> bool:
+        """Whether the file moved, and kept a relative import that resolved only from its old folder."""
+        old_path = self._change.old_path(path)
+        relative = [package for package in self._fresh(path) if package.startswith(".")]
+        moved = dirname(old_path) != dirname(path)
+        return moved and any(_written(package).search(self._base.text(old_path) or "") for package in relative)
+
+    def statements(self) -> Iterator[tuple[Unresolved, str]]:
+        """Each stale import of a quoted path or of `*`, with the lost file. It may bind no name, and so have no use."""
+        for lost in (file.old_path for file in self._change.files.values() if file.old_path not in self._head.files):
+            for path in map(self._change.new_path, self._base.users(lost)):
+                for package in self._naming(lost, path):
+                    text, written = self._head.text(path) or "", re.escape(package)
+                    if found := re.search(rf"""(["']){written}\1|\bfrom {written} import \*""", text):
+                        line = text.count("\n", 0, found.start()) + 1
+                        yield Unresolved("imports", path, path, line, package, "outside"), lost
+
+    def _fails_to_import(self, path: str, name: str) -> bool:
+        return any(use.kind == "imports" and use.name == name for use in self._head.unresolved(path))
+
+    def _fresh(self, path: str) -> list[str]:
+        before = self._base.packages(self._change.old_path(path))
+        return [package for package in self._head.packages(path) if package not in before]
+
+    def _naming(self, lost: str, path: str) -> list[str]:
+        """The file's imports that lead nowhere, and by which some file named `lost` before."""
+        names, found = {stem(lost), *dirname(lost).split("/")}, []
+        for package in self._fresh(path):
+            words = set(re.findall(r"[\w-]+", package))
+            if words and (not words & names or words & self._declared or self._is_ignored(lost)):
+                continue
+            users = [user for user in self._base.users(lost) if package not in self._base.packages(user)]
+            if any(map(_written(package).search, self._base.texts(users).values())):
+                found.append(package)
+        return found
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        """A deleted module lives on if the change declares it as a dependency."""
+        return {each.name.replace("-", "_") for each in dependency_changes(self._change) if each.old is None}
+
+    def _is_ignored(self, lost: str) -> bool:
+        """A deleted file lives on if the change ignores it, or its folder, as a build's output."""
+        return not self._ignored.isdisjoint(lost.split("/"))
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        texts = self._head.texts(path for path in self._change.files if basename(path) == ".gitignore")
+        lines = {path: text.split("\n") for path, text in texts.items()}
+        added = (lines[path][number - 1] for path in lines for number in self._change.files[path].added_lines())
+        return {basename(line.strip().rstrip("/*")) for line in added}
+
+
+def _written(package: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w./-]){re.escape(package)}(?![\w/-])")
