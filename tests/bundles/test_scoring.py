@@ -60,6 +60,21 @@ def test_a_path_in_plain_text_must_exist(index):
     assert [failure.claim for failure in result.failures] == ["billing/ghost.py"]
 
 
+def test_the_opening_of_a_class_stands_for_it(index):
+    assert score("`Invoice` (`billing/invoice.py:12-14`) keeps lines.", index).failures == ()
+
+
+def test_either_end_of_a_use_is_a_cross_reference(index):
+    assert score("`checkout` (`store/cart.py:8`) asks for the total.", index, "billing").scores.cross_references == 5
+    assert score("`checkout` (`store/cart.py:6`) asks for the total.", index, "billing").scores.cross_references == 0
+
+
+def test_an_area_is_not_asked_for_what_it_lacks(index):
+    result = score("`send` (`mail/send.py:5`) uses `compose` (`mail/send.py:1`).", index, "mail")
+    assert result.total == 2.5  # Specificity and depth, of four dimensions.
+    assert [advice[:29] for advice in result.advice][1:] == ["Draw a Mermaid flowchart of 1"]
+
+
 def test_true_lines_that_say_nothing_do_not_pass(index):
     page = tidy_page(lambda n: f"Step {n} matters, at `billing/invoice.py:{n % 22 + 1}`.").partition("```")[0]
     assert score(page, index).total < 1.5

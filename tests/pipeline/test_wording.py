@@ -83,6 +83,21 @@ def test_one_large_file_does_not_place_an_area(shop, analyze):
     assert "`web/` (http/, a and b)." in analyze().context
 
 
+def test_only_members_are_nested_and_only_what_matters_is_counted(shop, analyze):
+    shop.commit({"billing/limits.py": "AUTHOR = 1\n\n\ndef cap():\n    pass\n", "billing/tests/data.py": "X = 1\n"})
+    page = analyze().pages["bundles/BUNDLE.billing.md"]
+    assert "\n  - `total` (`billing/invoice.py:19`)" in page
+    assert "\n- `Document` (`billing/invoice.py:4`)" in page
+    assert " and 1 test file, " in page
+    assert "AUTHOR" not in page
+
+
+def test_the_comment_says_that_a_focus_matched_nothing(shop, analyze, output):
+    shop.commit({"mail/more.py": "X = 1\n"})
+    assert analyze(base="HEAD~", focus=("zeppelin",)).status == "completed"
+    assert "'zeppelin' matches no area" in output()["comment.md"]
+
+
 def test_a_method_leads_a_file_whose_type_is_declared_elsewhere(shop, analyze):
     run = "package x\n\nfunc (e Engine) Start(n int) {\n" + "\tif n > 0 {\n\t}\n" * 9 + "}\n\nfunc Trim() {}\n"
     shop.commit({"x/engine.go": "package x\n\ntype Engine struct{}\n", "x/work.go": run, **pinned(X="x/**")})

@@ -13,7 +13,7 @@ from code_context.index.areas.model import Area, folders_above
 from code_context.index.graph import Graph
 from code_context.index.index import Index
 from code_context.index.model import Symbol
-from code_context.index.paths import is_test
+from code_context.index.paths import is_test, is_test_case
 
 # The file in which a language's convention describes a whole folder.
 _FOLDER_FILE = re.compile(r"(__init__|index|mod|lib|main|doc|package-info)\.\w+")
@@ -50,7 +50,7 @@ def outline(index: Index, uses: AreaUses) -> Outline:
         parts=[part for part in parts if not is_folder_file(part) and not part.startswith("__")] or parts,
         sources=len(uses.sources),
         strays=sum(not path.startswith(folder) for path in uses.sources),
-        tests=len(set(uses.tests) - set(uses.sources)),
+        tests=sum(map(is_test_case, set(uses.tests) - set(uses.sources))),
         builds_on=_builds_on(index, uses),
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from msgspec.structs import astuple
 
@@ -12,7 +13,7 @@ from code_context.bundles.uses import AreaUses
 from code_context.bundles.verification import CheckedCitation, Statement, review
 from code_context.index.areas.model import Area
 from code_context.index.index import Index
-from code_context.index.model import Symbol
+from code_context.index.model import Symbol, path_of
 
 TOP = 5.0
 # What earns a dimension's top mark, in an area that has so much to offer.
@@ -68,9 +69,21 @@ def _scored(statements: Sequence[Statement], index: Index, uses: AreaUses) -> Sc
         _cross_references(facts, uses, index),
     )
     marks = Dimensions(*(round(TOP * share, 1) for share in shares))
-    total = TOP * min(sum(shares) / len(shares), (1 - _false_share(statements)) ** 3, _grounding(facts, uses))
+    possible = _possible(uses, index)
+    mean = sum(compress(shares, possible)) / sum(possible)
+    total = TOP * min(mean, (1 - _false_share(statements)) ** 3, _grounding(facts, uses))
     to_cite = tuple(f"`{written(symbol)}` (`{symbol.path}:{symbol.line}`)" for symbol in uncovered)
-    return Score(round(total, 1), marks, tally, uses.area.id or None, failures, to_cite, _advice(marks, missing))
+    advice = compress(zip(astuple(marks), _remedies(uses, missing), strict=True), possible)
+    to_do = tuple(remedy for mark, remedy in advice if mark < TOP)
+    return Score(round(total, 1), marks, tally, uses.area.id or None, failures, to_cite, to_do)
+
+
+def _possible(uses: AreaUses, index: Index) -> tuple[bool, ...]:
+    """For each dimension, whether a page could earn it. Code that nothing links has no arrows or borders to show."""
+    graph = index.graph
+    is_linked = not uses.ranked or any(graph.links(path) or graph.users(path) for path in uses.sources)
+    has_calls = is_linked or any(edge.kind == "calls" for path in uses.central for edge in graph.edges_from(path))
+    return True, True, has_calls, True, is_linked
 
 
 def _facts(statement: Statement) -> list[CheckedCitation]:
@@ -141,7 +154,11 @@ def _diagrams(statements: Iterable[Statement], uses: AreaUses) -> float:
     """A diagram with one false arrow earns nothing: a reader cannot tell which it is."""
     arrows = (arrow for statement in statements if not statement.failures for arrow in statement.arrows)
     drawn = {arrow.use for arrow in arrows if uses.members.intersection(arrow.paths)}
-    return min(1, len(drawn) / min(_ENOUGH_ARROWS, max(len(uses.ranked) // 2, 1)))
+    return min(1, len(drawn) / _arrows_needed(uses))
+
+
+def _arrows_needed(uses: AreaUses) -> int:
+    return min(_ENOUGH_ARROWS, max(len(uses.ranked) // 2, 1))
 
 
 def _uncovered(key_symbols: Iterable[Symbol], facts: Iterable[CheckedCitation]) -> list[Symbol]:
@@ -159,7 +176,10 @@ def _cross_references(facts: Iterable[CheckedCitation], uses: AreaUses, index: I
     """Files cited at a use that crosses the area's border; in an area with no neighbours, a file's border."""
     crossing = set()
     for checked in facts:
-        path = checked.citation.path
+        path, first, last = astuple(checked.citation)
+        edges = index.graph.edges_from(path) if path in uses.neighbours else ()
+        if any(first <= edge.line <= last and path_of(edge.target) in uses.members for edge in edges):
+            crossing.add(path)
         for symbol in checked.pinned:
             if uses.neighbours:
                 crossing |= {path, symbol.path} & uses.neighbours
@@ -168,12 +188,11 @@ def _cross_references(facts: Iterable[CheckedCitation], uses: AreaUses, index: I
     return min(1, len(crossing) / min(_ENOUGH_NEIGHBOURS, len(uses.neighbours or uses.sources) or 1))
 
 
-def _advice(marks: Dimensions, missing: Sequence[str]) -> tuple[str, ...]:
-    remedies = (
+def _remedies(uses: AreaUses, missing: Sequence[str]) -> tuple[str, ...]:
+    return (
         "Cite more symbols as `symbol` (`path:line`), and cut prose that cites nothing.",
         f"Give each of these sections a heading and a cited fact: {', '.join(missing)}.",
-        f"Draw a Mermaid flowchart of {_ENOUGH_ARROWS} or more real uses, with symbols or paths as labels.",
+        f"Draw a Mermaid flowchart of {_arrows_needed(uses)} or more real uses, with symbols or paths as labels.",
         "Cite the important symbols that are not covered.",
         "Cite the places in other areas that use this one, or that it uses.",
     )
-    return tuple(remedy for mark, remedy in zip(astuple(marks), remedies, strict=True) if mark < TOP)

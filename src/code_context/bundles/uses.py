@@ -104,7 +104,9 @@ class AreaUses:
         best: dict[tuple[str, str], Symbol] = {}  # Overloads count once.
         for symbol in sorted(filter(is_reachable, symbols.values()), key=lambda symbol: (-weight(symbol), symbol.id)):
             best.setdefault((symbol.path, symbol.qualified), symbol)
-        return [UsedSymbol(s, tuple(e for e in uses[s.id].values() if e.path in users)) for s in best.values()]
+        # A constant that no other file reads matters only where there is nothing else.
+        telling = [s for s in best.values() if s.kind != "variable" or uses[s.id]] or best.values()
+        return [UsedSymbol(s, tuple(e for e in uses[s.id].values() if e.path in users)) for s in telling]
 
     @cached_property
     def key_symbols(self) -> list[Symbol]:

@@ -123,7 +123,7 @@ class _Reviewer:
         return holds_word(text, parts[-1]) and not self._symbols_at(parts[-1], citation)
 
     def _symbols_at(self, name: str, citation: Citation, *, bodies: bool = False) -> list[Symbol]:
-        """The symbols of that name which the lines declare or use, or with `bodies`, whose function they lie in."""
+        """The symbols of that name which the lines declare or use, or with `bodies`, whose body they lie in."""
         parts = parts_of(name) or [name]
         spellings = (parts[-1], name.rpartition(".")[2])
         found = [
@@ -131,7 +131,7 @@ class _Reviewer:
             for symbol in self._graph.symbols(citation.path)
             if symbol.name in spellings
             and symbol.first_line <= citation.last
-            and citation.first <= (symbol.end_line if bodies and symbol.kind in CALLABLE_KINDS else symbol.line)
+            and citation.first <= (_body_end(symbol, citation) if bodies else symbol.line)
         ]
         for edge in self._graph.edges_from(citation.path):
             target = self._graph.symbol(edge.target) if citation.first <= edge.line <= citation.last else None
@@ -167,6 +167,13 @@ def _mentions(sentence: Sentence, beside_citation: bool) -> Iterator[str]:
         elif span.kind == "text":
             yield from _PATH_IN_PROSE.findall(span.text)
             yield from _CODE_IN_PROSE.findall(span.text) if beside_citation else ()
+
+
+def _body_end(symbol: Symbol, citation: Citation) -> int:
+    """A class may fill its file, so only a range that starts in its opening stands for it."""
+    if symbol.kind in CALLABLE_KINDS:
+        return symbol.end_line
+    return min(symbol.end_line, symbol.line + _NARROW_LINES) if citation.last > citation.first else symbol.line
 
 
 def _is_about(citation: Citation, symbol: Symbol) -> bool:

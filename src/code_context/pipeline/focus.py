@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from code_context.bundles.names import Names
 from code_context.errors import UsageError
@@ -17,22 +18,24 @@ _AREAS_FOR_WORDS = 3
 _SUGGESTED = 8
 
 
-def areas_in_focus(index: Index, change: Change | None, terms: Sequence[str]) -> list[Area]:
-    """Most important first. With neither a change nor a term, all of them."""
+def areas_in_focus(index: Index, change: Change | None, terms: Sequence[str]) -> tuple[list[Area], list[str]]:
+    """Most important first, and a warning for each term that was passed over. With no change and no term, all."""
+    by_size = partial(sorted, index.areas.areas, key=lambda area: -_source_lines(index, area))
     if not change and not terms:
-        return sorted(index.areas.areas, key=lambda area: -_source_lines(index, area))
+        return by_size(), []
     ids: list[str] = []
+    warnings = []
     for term in terms:
         found = _named(index, term) or _at_path(index, term) or _about(index, term)
         if not found:
-            known = ", ".join(area.id for area in areas_in_focus(index, None, ())[:_SUGGESTED])
+            known = ", ".join(area.id for area in by_size()[:_SUGGESTED])
             error = UsageError(f"The focus {term!r} matches no area, path or code", f"Try an area, such as: {known}.")
             if not change:
                 raise error
-            index.workspace.progress.warn(str(error))
+            warnings.append(str(error))
         ids += found
     ids += change.areas if change else ()
-    return [area for area_id in dict.fromkeys(ids) if (area := index.areas.get(area_id))]
+    return [area for area_id in dict.fromkeys(ids) if (area := index.areas.get(area_id))], warnings
 
 
 def _source_lines(index: Index, area: Area) -> int:

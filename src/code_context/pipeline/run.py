@@ -19,7 +19,7 @@ def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Ana
     if request.bundles_only and not model.enabled:
         raise UsageError("--bundles-only has a model write from saved findings", "Set a provider, or leave it out.")
     subject = read_subject(workspace, request)
-    focus = areas_in_focus(subject.index, subject.change, request.focus)
+    focus, warnings = areas_in_focus(subject.index, subject.change, request.focus)
     subject.output.prepare()
 
     with workspace.progress.stage("Gathering evidence"):
@@ -42,7 +42,7 @@ def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Ana
             summary=entry.summary(),
             usage=work.usage,
             teams=work.teams,
-            warnings=work.causes,
+            warnings=[*warnings, *work.causes],
             output_dir=subject.output.path,
             pages=committable(subject.index, pages, context, entry.narratives),
         )
@@ -55,13 +55,15 @@ def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Ana
 def dry_run(workspace: Workspace, request: Request, model: ModelSettings) -> list[str]:
     """What `analyze` would do, as lines of plain text. It calls no model and writes no output."""
     subject = read_subject(workspace, request)
-    writer = Writer(subject, areas_in_focus(subject.index, subject.change, request.focus))
+    focus, warnings = areas_in_focus(subject.index, subject.change, request.focus)
+    writer = Writer(subject, focus)
     drafts = writer.drafts()
     assignment = assign(subject, drafts, EntryPage(subject, writer), model)
     assigned = {brief.area_id for brief in assignment.briefs} if assignment else set()
     reused = [draft.area.id for draft in drafts if draft.study and draft.previous and draft.area.id not in assigned]
     no_work = "No model call: " + ("there is nothing new to explain." if model.enabled else "no provider is set.")
     return [
+        *warnings,
         f"Areas in focus: {', '.join(draft.area.id for draft in drafts) or 'none'}",
         f"Bundles to reuse: {', '.join(reused) or 'none'}",
         *(make_plan(assignment, model).describe() if assignment else no_work).split("\n"),

@@ -73,20 +73,25 @@ def _key_files(evidence: Evidence) -> str:
     by_file: dict[str, list[Symbol]] = {path: [] for path in evidence.docs}
     for symbol in dict.fromkeys([*evidence.outline.leads, *evidence.key_symbols]):
         by_file[symbol.path].append(symbol)
-    items = []
-    for path, symbols in by_file.items():
-        if symbols:
-            doc = "" if symbols[0].doc else first_sentence(evidence.docs[path])
-            lines = [_described(symbol, owner=symbols[0].qualified) for symbol in symbols]
-            items.append("\n  - ".join([f"{file_name(path)}: {doc}", *lines] if doc else lines))
+    items = [item for path, symbols in by_file.items() if symbols for item in _file_items(evidence, path, symbols)]
     others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
-    rest = evidence.outline.sources - len(items) - len(others)
+    rest = evidence.outline.sources - sum(map(bool, by_file.values())) - len(others)
     named = [file_name(path) for path in others] + [f"{rest:,} more"] * bool(rest)
     also = f"{'Also here' if items else 'No definitions were found in'}: {series(named)}." if named else ""
     return blocks(bullets(items), also)
 
 
-def _described(symbol: Symbol, owner: str) -> str:
+def _file_items(evidence: Evidence, path: str, symbols: list[Symbol]) -> list[str]:
+    """Indented under a file's own description, or else only as members of its first symbol."""
+    owner = symbols[0].qualified
+    if not symbols[0].doc and (doc := first_sentence(evidence.docs[path])):
+        return ["\n  - ".join([f"{file_name(path)}: {doc}", *(_described(symbol) for symbol in symbols)])]
+    nested = [symbol for symbol in symbols if f"{symbol.qualified}.".startswith(f"{owner}.")]
+    beside = (_described(symbol) for symbol in symbols if symbol not in nested)
+    return ["\n  - ".join(_described(symbol, owner) for symbol in nested), *beside]
+
+
+def _described(symbol: Symbol, owner: str = "") -> str:
     """In its own words, or else by a declaration that says more than its name."""
     header = redact(symbol.header).rstrip(":{ ")
     is_telling = len(symbol.name) + _KEYWORDS < len(header) <= _MAX_HEADER and symbol.kind not in VALUE_KINDS
