@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from ranking_cases import CASES_PER_SINGLE
 from ranking_examples import Example, add_arguments, examples
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -19,16 +20,15 @@ from code_context.impact.ranking.weights import KINDS, Model, ModelName, damped,
 Array = NDArray[np.floating]
 Loss = Callable[[Array], tuple[float, Array]]  # From scores to the loss and its gradient.
 FOLDS = 3
-ALARMS = 0.08  # Of complete changes of several files, the share that may get a warning.
-PENALTY = 40.0  # On the squares of the weights that all kinds of file share.
-KIND_PENALTY = 150.0  # On those of each kind's departure from them.
-FLAGS = [f"is_{kind}" for kind in KINDS]
+ALARMS = 0.07  # Of complete changes of several files, the share that may get a warning.
+PENALTY = 80.0  # On the squares of the weights that all kinds of file share.
+KIND_PENALTY = 300.0  # On those of each kind's departure from them.
 
 
 def fit(table: Array, names: Sequence[str], loss: Loss, spread: Array | float = 1.0) -> Model:
     """`spread` lets the weights of some columns grow more freely than the others."""
-    columns = table[:, [names.index(flag) for flag in FLAGS if flag in names]].tolist()
-    kinds = np.array([kind_of(dict(zip((f for f in FLAGS if f in names), row, strict=True))) for row in columns])
+    flags = {name: place for place, name in enumerate(names) if name.removeprefix("is_") in KINDS}
+    kinds = np.array([kind_of({name: row[place] for name, place in flags.items()}) for row in table])
     distinct, places = np.unique(table, return_inverse=True)
     values = np.array([damped(value) for value in distinct.tolist()], np.float32)[places].reshape(table.shape)
     centre, scale = values.mean(0), (values.std(0) + 0.05) / spread
@@ -94,9 +94,11 @@ def fit_detector(rows: Sequence[tuple[Example, Ranked]]) -> Model:
     features = [row.features for _, row in rows]
     names = sorted({name for each in features for name in each})
     missing = np.array([row.candidate.path in case.held for case, row in rows])
+    # Changes of one file are as common as the others, though few are surveyed, and must stay quiet too.
+    counts = np.array([CASES_PER_SINGLE if case.task == "single" else 1 for case, _ in rows])
 
     def loss(scores: Array) -> tuple[float, Array]:
-        return np.logaddexp(0, scores).sum() - scores[missing].sum(), expit(scores) - missing
+        return counts @ (np.logaddexp(0, scores) - missing * scores), counts * (expit(scores) - missing)
 
     table = np.array([[each.get(name, 0) for name in names] for each in features])
     return fit(table, names, loss, np.array([5.0 if name.startswith("rank_") else 1.0 for name in names]))

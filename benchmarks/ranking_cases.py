@@ -18,7 +18,7 @@ from code_context.settings.index import IndexSettings
 Task = Literal["companion", "tests", "whole", "single"]
 MOST_FILES = 12
 _SEARCHED_COMMITS = 3000
-_CASES_PER_SINGLE = 4
+CASES_PER_SINGLE = 4
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _choose(repo: Repository, count: int) -> list[Landed]:
             continue
         if len(landed.edits) > 1:
             several += 1
-        elif (len(chosen) - several) * _CASES_PER_SINGLE >= several:
+        elif (len(chosen) - several) * CASES_PER_SINGLE >= several:
             continue
         chosen.append(landed)
         if several == count:

@@ -103,3 +103,10 @@ def test_a_large_change_is_judged_by_its_largest_edit(repo):
     change["pkg/m79.py"] = "def f79():\n    first = 1\n    second = 2\n    return first + second\n"
     impact = impact_of(repo, {**files, "test_x.py": calling("pkg.m79", "f79")}, change)
     assert list(reasons(impact)) == ["test_x.py"]
+
+
+def test_a_change_that_brings_its_test_is_not_padded_with_loose_ties(repo):
+    repo.commit({"test_other.py": calling("lib", "save")})
+    files = {"lib.py": function("load") + function("save"), "test_lib.py": calling("lib", "load")}
+    change = {"lib.py": function("load", 2) + function("save"), "test_lib.py": calling("lib", "load") + "# More\n"}
+    assert reasons(impact_of(repo, files, change)) == {"test_lib.py": "modified by this change"}

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from code_context.impact.change import Change
+from code_context.impact.ranking.clues import FIRM, LOOSE
 from code_context.impact.ranking.survey import Candidate
 from code_context.impact.ranking.weights import Model
 
 MOST_WARNINGS = 2
 _MOST_TESTS = 15
 _MOST_COMPANIONS = 20
-_LEAST_TEST_SHARE = 0.005
-_LEAST_TEST_REASON = 0.1  # Weaker reasons, such as being often edited, do not tie a test to this change.
+_LEAST_TEST_SHARE = 0.003
+_LIKELY_TEST_SHARE = 0.02
 _LEAST_COMMITS_TOGETHER = 2
 
 
@@ -38,9 +39,16 @@ def by_score(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[R
 
 
 def best_tests(candidates: Sequence[Candidate], model: Model) -> list[Ranked]:
-    tests = [each for each in candidates if each.is_test and each.reason.strength >= _LEAST_TEST_REASON]
+    tests = [each for each in candidates if each.is_test and each.reason.strength >= LOOSE]
     ranked = by_score(tests, [model.score(each.features) for each in tests])
-    return [row for row in ranked[:_MOST_TESTS] if row.share >= _LEAST_TEST_SHARE]
+    return list(filter(_worth_running, ranked))[:_MOST_TESTS]
+
+
+def _worth_running(row: Ranked) -> bool:
+    """Shares always add up to one, so they say little once the change has brought its own test."""
+    if row.candidate.reason.strength >= FIRM:
+        return row.share >= _LEAST_TEST_SHARE
+    return row.share >= _LIKELY_TEST_SHARE and not row.candidate.features["paired_share"]
 
 
 def best_companions(candidates: Sequence[Candidate], model: Model) -> list[Ranked]:

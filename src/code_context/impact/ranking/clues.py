@@ -4,9 +4,12 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+# The strengths from which a reason ties a file to this change. Being often edited is no tie; an import is a loose one.
+LOOSE, FIRM = 0.1, 0.3
+
 
 class Reason(Struct, frozen=True, gc=False):
-    strength: float  # From 0 to 1. It picks the reason to show, and plays no part in the order of files.
+    strength: float  # From 0 to 1. It decides what is shown, and plays no part in the order of files.
     text: str
     line: int = 0  # In the file that the reason is for.
 

@@ -19,7 +19,7 @@ def search_terms(names: Iterable[str]) -> list[str]:
 
 class Listing:
     def __init__(self, entries: Iterable[str]) -> None:
-        self._text = squashed("\0" + "\0".join(entries))
+        self._text = squashed("".join(f"\0{entry}" for entry in entries))
 
     def holding(self, word: str) -> list[int]:
         """The positions of the entries that hold a squashed word."""

@@ -61,7 +61,8 @@ def from_text(
         clues.add("word_density", path, math.fsum(rarity[word] for word in found) / (1000 + len(texts[path])) ** 0.5)
         clues.add("rarest_word", path, max((rarity[word] for word in found & groups["changed_words"]), default=0))
         if name := min(found & names, key=lambda word: (holders[word], word), default=None):
-            clues.explain(path, 0.05 + 0.4 / holders[name] ** 0.5, f"mentions `{name.decode()}`")
+            strength = 0.6 if len(split_name(name.decode())) > 1 else 0.2  # A plain word may mean anything.
+            clues.explain(path, strength / holders[name] ** 0.5, f"mentions `{name.decode()}`")
     _whole_lines(clues, "lost_lines", diff.lost_lines, texts, "has text that the change edits or deletes in")
     _whole_lines(clues, "new_lines", diff.new_lines, texts, "has text that the change adds to")
     _name_counts(clues, symbols, texts)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from code_context.impact.change import Change
 from code_context.impact.model import Companion
 from code_context.impact.ranking.choose import best_companions, explained, warned
-from code_context.impact.ranking.survey import Candidate, survey
+from code_context.impact.ranking.survey import Candidate
 from code_context.impact.ranking.weights import load_model
 
 
-def companions(change: Change, candidates: Sequence[Candidate] | None = None) -> list[Companion]:
-    candidates = survey(change) if candidates is None else candidates
+def companions(change: Change, candidates: Sequence[Candidate]) -> list[Companion]:
     ranked = best_companions(candidates, load_model("companions"))
     warnings = warned(ranked, load_model("warning"))
     return [Companion(path, reason, path in warnings) for path, reason in explained(change, ranked)]

@@ -6,13 +6,12 @@ from code_context.impact.change import Change
 from code_context.impact.model import SuggestedTest
 from code_context.impact.ranking.choose import best_tests, explained
 from code_context.impact.ranking.runnable import runnable_tests
-from code_context.impact.ranking.survey import Candidate, survey
+from code_context.impact.ranking.survey import Candidate
 from code_context.impact.ranking.weights import load_model
 from code_context.index.paths import is_document
 
 
-def tests(change: Change, candidates: Sequence[Candidate] | None = None) -> list[SuggestedTest]:
-    candidates = survey(change) if candidates is None else candidates
+def tests(change: Change, candidates: Sequence[Candidate]) -> list[SuggestedTest]:
     kept = [file for file in change.files.values() if file.new_blob]
     largest_first = [file.path for file in sorted(kept, key=lambda file: (-file.added - file.deleted, file.path))]
     edited = runnable_tests(change.head.graph, largest_first)
