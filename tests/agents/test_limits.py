@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -51,6 +52,15 @@ def test_the_budget_holds_across_parallel_teams_and_leaves_room_to_write(repo):
     assert any("nearly gone" in request.latest for request in run.teammates)
 
 
+def test_a_teams_dense_prompts_do_not_eat_the_room_to_write(repo):
+    def team(request):
+        return replace(reads_on(request), usage=(10_000, 100, 0, 0))
+
+    run = analyze(shop(repo, 1, LONG_FILES), Script(dispatch("a"), WRITE, team=team), token_budget=40_000)
+
+    assert run.server.tokens <= 40_000 and run.origins == {"billing": "model"}
+
+
 def test_a_reply_is_capped_at_what_is_left(repo):
     def spends_all(request):
         return Reply(
@@ -74,6 +84,17 @@ def test_an_endless_tool_loop_is_stopped(repo):
     assert len(run.server.requests) == 20 and "loop" in run.causes
     assert "this very call before" in run.server.requests[3].latest
     assert "[Checkpoint]" in run.server.requests[6].latest
+
+
+@pytest.mark.parametrize(
+    ("tool", "argument", "requests"), [("read_file", "path", 20), ("write_bundle", "content", 3 + 20)]
+)
+def test_a_loop_of_calls_that_differ_and_achieve_nothing_is_stopped(repo, tool, argument, requests):
+    script = Script(*(call(tool, area="billing", **{argument: f"absent {number}"}) for number in range(30)))
+
+    run = analyze(shop(repo, 1), script)
+
+    assert len(run.coordinator) == requests and "loop" in run.causes
 
 
 @pytest.mark.parametrize(

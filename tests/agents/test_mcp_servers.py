@@ -45,7 +45,7 @@ def test_a_team_calls_a_servers_tool_and_a_missing_server_costs_a_warning(repo, 
 
     answer = run.teammates[1].latest
     assert "Manual of flask" in answer and f"from {os.getcwd()}." not in answer
-    assert len(answer) < 12_200 and "[Cut: " in answer
+    assert len(answer) < 20_200 and "[Cut: " in answer
     assert run.statuses == {"t": "completed"} and "MCP server gone is left out" in run.progress.warnings[0]
 
 

@@ -1,6 +1,8 @@
 """Each provider through its real SDK: what is sent, what is counted, and how failures end."""
 
+import itertools
 import json
+import threading
 
 import pytest
 
@@ -82,9 +84,24 @@ def test_a_permanent_throttle_costs_fewer_than_ten_requests(repo, provider):
     assert "trying again" in run.progress.notes[0]
 
 
-def test_parallel_teams_share_their_retries(repo):
+def test_teams_outlive_a_throttle_that_strikes_them_all_at_once(repo):
+    together, arrivals = threading.Barrier(8, timeout=20), itertools.count()
+
+    def team(_):
+        if next(arrivals) >= 8:
+            return Reply("Fine.")
+        together.wait()
+        return Reply(status=429)
+
+    run = analyze(shop(repo), Script(dispatch(*"abcdefghijkl"), team=team))
+
+    assert list(run.statuses.values()) == ["completed"] * 12
+
+
+@pytest.mark.parametrize("teams", ["abcd", "abcdefgh", "abcdefghijkl"])
+def test_parallel_teams_share_their_retries(repo, teams):
     def respond(request):
-        return dispatch("a", "b", "c", "d") if request.is_coordinator and not request.step else Reply(status=429)
+        return dispatch(*teams) if request.is_coordinator and not request.step else Reply(status=429)
 
     run = analyze(shop(repo), respond, retry_delay=0.002)
 

@@ -23,10 +23,16 @@ def records_then(last):
 
 
 @pytest.mark.parametrize(
-    ("areas", "documents", "teams", "waves"), [(4, 0, 1, "one wave"), (5, 0, 4, "scouts"), (8, 2000, 5, "scouts")]
+    ("areas", "more", "name", "teams", "waves"),
+    [
+        (4, 300, "docs/{}.txt", 1, "one wave"),
+        (4, 200, "billing/m{}.py", 2, "scouts"),
+        (5, 0, "", 4, "scouts"),
+        (8, 2000, "billing/m{}.py", 5, "scouts"),
+    ],
 )
-def test_the_plan_grows_with_the_repository(repo, areas, documents, teams, waves):
-    planned, text = plan(shop(repo, areas, {f"docs/{number}.txt": "" for number in range(documents)}))
+def test_the_plan_grows_with_the_repository(repo, areas, more, name, teams, waves):
+    planned, text = plan(shop(repo, areas, {name.format(number): "" for number in range(more)}))
 
     assert len([team for team in planned if team.startswith("area-")]) == teams
     assert waves in text and "3,000,000 tokens, 1200 s and 1,000 turns" in text
@@ -44,10 +50,12 @@ def test_many_shared_flows_get_a_team(repo):
     }
 
     assert "cross-cutting" in plan(shop(repo, 5, mains))[0]
+    assert {"focus", "cross-cutting"} <= set(plan(repo, focus=("orders", "billing"))[0])
 
 
-def test_mandatory_teams_run_though_the_coordinator_fills_the_cap_with_others(repo, tmp_path):
-    place = {"physicalLocation": {"artifactLocation": {"uri": "billing/core.py"}, "region": {"startLine": 2}}}
+@pytest.mark.parametrize("path", ["billing/core.py", "billing/deploy.yml", "Dockerfile", "orders/core.py"])
+def test_mandatory_teams_run_though_the_coordinator_fills_the_cap_with_others(repo, tmp_path, path):
+    place = {"physicalLocation": {"artifactLocation": {"uri": path}, "region": {"startLine": 2}}}
     rule = {"id": "sql-injection", "properties": {"security-severity": "9.8", "tags": ["security"]}}
     result = {"ruleId": rule["id"], "message": {"text": "Injection"}, "locations": [place]}
     report = {
@@ -57,11 +65,14 @@ def test_mandatory_teams_run_though_the_coordinator_fills_the_cap_with_others(re
     (tmp_path / "scan.sarif").write_text(json.dumps(report))
 
     script = Script(dispatch("a", "b", "c"))
-    run = analyze(shop(repo), script, focus=("billing",), sarif=(str(tmp_path / "scan.sarif"),), max_teams=3)
+    shop(repo, files={"billing/deploy.yml": "a: 1\nb: 2\n", "Dockerfile": "FROM scratch\nUSER root\n"})
+    run = analyze(
+        repo, script, focus=("billing", "orders"), sarif=(str(tmp_path / "scan.sarif"),), max_teams=3, max_areas=1
+    )
 
     assert run.statuses == {"a": "completed", "focus": "completed", "security": "completed"}
     assert "3 teams at most" in run.coordinator[1].latest
-    assert any("sql-injection at `billing/core.py:2`" in request.task for request in run.teammates)
+    assert any(f"sql-injection at `{path}:2`" in request.task for request in run.teammates)
     assert "sql-injection" not in run.read("analysis_result.json")
 
 
@@ -83,6 +94,7 @@ def test_a_pull_requests_teams_go_only_to_changed_areas(repo):
 
     assert [(team.team_id, team.role, team.areas) for team in run.analysis.teams] == [("mine", "focus", ["orders"])]
     assert '<evidence area="orders">' in run.teammates[0].task and "orders/core.py +1" in run.teammates[0].task
+    assert "Files in scope: orders/core.py, orders/api.py" in run.teammates[0].task
 
 
 def test_a_deep_dive_needs_a_flag_and_gets_the_scouts_findings(repo):
@@ -180,7 +192,7 @@ def test_names_from_a_model_stay_inside_the_output_folder(repo, tmp_path):
     (tmp_path / "outside.txt").write_text("Private marker")
     script = Script(
         dispatch("../../../../out", "team_debug.jsonl"),
-        call("write_bundle", area="api/v1", content=TRUE_CLAIM),
+        call("write_bundle", area="api/v1", content="Uncited."),
         call("read_file", path="../outside.txt"),
     )
 
@@ -189,6 +201,16 @@ def test_names_from_a_model_stay_inside_the_output_folder(repo, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["outside.txt", "repo"]
     assert run.statuses == {"out": "completed", "team_debug-jsonl": "completed"}
     assert "areas are: " in run.coordinator[2].latest and "Private marker" not in run.coordinator[-1].text
+
+
+@pytest.mark.parametrize("name", ["api/v1", "../x", ""])
+def test_a_bundle_under_an_unknown_name_goes_to_the_area_that_it_cites(repo, name):
+    script = Script(call("write_bundle", area=name, content=TRUE_CLAIM), call("score_narrative", bundle_area=name))
+
+    run = analyze(shop(repo), script)
+
+    assert "1 of 1 citations verify" in run.coordinator[2].latest
+    assert run.origins == {"billing": "model", "orders": "index"} and "Saved as billing" in run.coordinator[1].latest
 
 
 def test_a_rerun_pays_only_for_what_is_missing(repo):

@@ -13,13 +13,14 @@ from strands.types.tools import AgentTool
 
 from code_context.agents.failures import Failure
 from code_context.agents.ledger import Account
-from code_context.agents.memory import LARGEST_WINDOW, Memory, text_of
+from code_context.agents.memory import Memory, text_of
 from code_context.agents.metered import MeteredModel
 from code_context.agents.session import Session
 from code_context.redaction import redact
 from code_context.tools import MAX_RANGE_CHARS, ToolError
 
 LONGEST_RESULT = MAX_RANGE_CHARS  # Ours keep to it by themselves; an MCP server's may not.
+LARGEST_WINDOW = 200_000  # Larger windows exist, but every turn pays for all that they hold.
 CHECKPOINT_TURNS = 6
 WRAP_UP_AT = 0.75
 REPEATS_NOTED = 3
@@ -66,6 +67,7 @@ class Conduct(HookProvider):
         self._post = post
         self._readers = readers
         self._turns = 0
+        self._fruitless_turns = 0  # In a row, in which every call failed.
         self._calls: Counter[str] = Counter()
 
     def register_hooks(self, registry: HookRegistry, **kwargs: Any) -> None:
@@ -75,7 +77,7 @@ class Conduct(HookProvider):
 
     def _before_model(self, event: BeforeModelCallEvent) -> None:
         self._turns += 1
-        if self._turns > AGENT_TURNS or max(self._calls.values(), default=0) >= REPEATS_ALLOWED:
+        if self._turns > AGENT_TURNS or max([self._fruitless_turns, *self._calls.values()]) >= REPEATS_ALLOWED:
             cause = f"The model was stuck in a loop of tool calls, and was stopped after {self._turns - 1} turns"
             raise Failure(cause, "Rerun, or use a stronger model.")
         detail = f"turn {self._post.account.calls + 1}, {self._post.account.tokens:,} tokens"
@@ -105,6 +107,8 @@ class Conduct(HookProvider):
             self._session.abort(Failure(cause, "Set CODE_CONTEXT_FAIL_FAST=false to let the model recover."))
 
     def _after_tools(self, event: AfterToolsEvent) -> None:
+        failed = all(block["toolResult"]["status"] == "error" for block in event.message["content"])
+        self._fruitless_turns = self._fruitless_turns + 1 if failed else 0
         post = self._post
         time_used = (time.monotonic() - post.started) / max(post.deadline - post.started, 1e-3)
         if max(time_used, self._session.ledger.used(post.account)) > WRAP_UP_AT:

@@ -27,6 +27,7 @@ class Desk:
         self._plan = plan
         self._dispatcher = dispatcher
         self._drafts = drafts
+        self._aliases: dict[str, str] = {}  # The names that bundles were written under.
 
     def tools(self) -> list[Any]:
         return [
@@ -118,10 +119,15 @@ class Desk:
             false = await asyncio.to_thread(false_claims, content, self._index)
             answer = f"Saved. {false or 'Every citation verifies.'}"
         else:
-            area = self._area(area)
-            marks = await asyncio.to_thread(score, content, self._index, area)
+            # Under a name that is no area's, a page belongs to the area that it cites most.
+            marks = await asyncio.to_thread(score, content, self._index, self._known(area))
+            self._aliases[area] = area = self._area(marks.area or area)
             draft = self._drafts.submit(area, content, marks)
-            kept = "Saved." if draft.text == content else f"An earlier version, at {draft.score.total}, is kept."
+            kept = (
+                f"Saved as {area}."
+                if draft.text == content
+                else f"An earlier version, at {draft.score.total}, is kept."
+            )
             order = f"Rewrite it (pass {draft.rewrites + 1} of {PASSES})." if draft.needs_work else "It is finished."
             answer = f"{kept} {verdict(marks, draft.advice)}\n{order}"
         return f"{answer}\n\n{await self._dispatcher.send_required()}"
@@ -161,7 +167,7 @@ class Desk:
     def _means_context(self, name: str) -> bool:
         return slug(name) in CONTEXT_NAMES and (name.startswith("CONTEXT") or not self._index.areas.get(slug(name)))
 
-    def _area(self, name: str) -> str:
+    def _known(self, name: str) -> str | None:
         """By id, name or file name. Only ids from the index ever become paths."""
         wanted = name.removeprefix("bundles/").removeprefix("BUNDLE.").removesuffix(".md")
         areas = self._index.areas.areas
@@ -170,9 +176,12 @@ class Desk:
             *(area.id for area in areas if area.name.casefold() == wanted.casefold()),
             *(area.id for area in areas if slug(wanted) in (area.id, slug(area.name) or area.id)),
         ]
+        return next(iter(found), None)
+
+    def _area(self, name: str) -> str:
         remedy = f"This run's areas are: {', '.join(self._plan.briefs)}."
-        if not found:
+        if not (area := self._known(name) or self._aliases.get(name)):
             raise ValueError(f"There is no such area. {remedy}")
-        if found[0] not in self._plan.briefs:
+        if area not in self._plan.briefs:
             raise ToolError("That area needs no work", remedy)
-        return found[0]
+        return area

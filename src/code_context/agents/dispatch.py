@@ -174,10 +174,10 @@ class Dispatcher:
 
     async def _run(self, order: Order, planned: PlannedTeam | None, notebook: Notebook, members: list[Member]) -> None:
         seconds, setting = self._time_limit(order.wave)
-        index = self._assignment.index
-        scope = sorted(
-            (path for area in index.areas.areas if area.id in order.areas for path in area.files), key=is_test
-        )
+        index, change = self._assignment.index, self._assignment.change
+        in_areas = (path for area in index.areas.areas if area.id in order.areas for path in area.files)
+        changed = change.files if change else {}
+        scope = order.files or sorted(in_areas, key=lambda path: (path not in changed, is_test(path)))
         leads = [other for other in self._sent_to(order.areas) if other is not notebook]
         briefs = (self._plan.briefs[area] for area in order.areas)
         task = render(
@@ -185,8 +185,8 @@ class Dispatcher:
             order=order,
             standing=planned.mandate if planned and planned.mandate != order.mandate else "",
             briefs=[replace(brief, page=for_readers(brief.page)) for brief in briefs],
-            files=(order.files or scope)[:MOST_FILES],
-            more_files=len(order.files or scope) - MOST_FILES,
+            files=scope[:MOST_FILES],
+            more_files=len(scope) - MOST_FILES,
             seconds=round(seconds),
             turns=SCOUT_TURNS * (1 + self._assignment.full + (order.wave != "scout" or self._plan.single_wave)),
             assignment=self._assignment,

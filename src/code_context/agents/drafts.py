@@ -12,6 +12,7 @@ from code_context.bundles.scoring import score
 from code_context.bundles.verification import review
 from code_context.index.index import Index
 from code_context.settings.analysis import PASS_MARK
+from code_context.tools import ToolError
 
 FILE = "tmp/drafts.json"
 PASSES = 2
@@ -69,6 +70,8 @@ class Drafts:
         draft = self.best.get(area)
         if draft is None:
             draft = self.best[area] = Draft(text, marks)
+        elif draft.rewrites >= PASSES and marks.total <= draft.score.total:
+            raise ToolError(f"Not saved: {area} has had its {PASSES} rewrites, and this is no better", "Leave it.")
         else:
             draft.rewrites += 1
             if marks.total >= draft.score.total:

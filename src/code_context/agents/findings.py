@@ -44,7 +44,7 @@ class Notebook:
     @property
     def headline(self) -> str:
         report = self.report
-        counts = f"{report.findings} findings, {report.flags} flagged; areas: {', '.join(report.areas)}"
+        counts = f"{report.findings} cited findings, {report.flags} flagged; areas: {', '.join(report.areas)}"
         return f"Team {report.team_id}: {report.status}, {counts}." + (f" Cause: {report.cause}." * bool(report.cause))
 
 

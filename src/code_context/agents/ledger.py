@@ -16,6 +16,7 @@ from code_context.progress import Progress
 from code_context.settings.model import Limits, ModelSettings
 
 SHORTEST_REPLY = 1000
+USUAL_TOKENS_PER_BYTE = 1 / 3
 PRICE_LISTS = {"bedrock": "aws", "anthropic": "anthropic", "openai": "openai"}
 
 
@@ -26,6 +27,7 @@ class Account:
     share: float = TEAM_SHARE
     calls: int = 0
     tokens: int = 0
+    tokens_per_byte: float = 0  # The highest that its own prompts have had.
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Ledger:
         self._turns = 0
         self._spent = 0
         self._booked = 0
-        self._tokens_per_byte = 1 / 3
+        self._tokens_per_byte = USUAL_TOKENS_PER_BYTE  # Anybody's highest, for an account's first call.
         self._released = asyncio.Event()
 
     def used(self, account: Account) -> float:
@@ -57,7 +59,7 @@ class Ledger:
     @asynccontextmanager
     async def call(self, account: Account, model_id: str, request_bytes: int, max_tokens: int) -> AsyncIterator[Grant]:
         while True:
-            prompt = math.ceil(request_bytes * self._tokens_per_byte)
+            prompt = math.ceil(request_bytes * (account.tokens_per_byte or self._tokens_per_byte))
             room = int(self._limits.token_budget * account.share) - self._spent - self._booked - prompt
             if room >= max_tokens or not self._booked:
                 break
@@ -82,7 +84,9 @@ class Ledger:
                 counts = self._split(grant.reported) if grant.reported else Counter()
                 self._calls[model_id].append(counts)
                 self._spent += counts.total() or prompt  # A server that reports nothing is still not free.
-                self._tokens_per_byte = max(self._tokens_per_byte, (counts.total() - counts["output"]) / request_bytes)
+                rate = (counts.total() - counts["output"]) / request_bytes
+                account.tokens_per_byte = max(account.tokens_per_byte, rate, USUAL_TOKENS_PER_BYTE)
+                self._tokens_per_byte = max(self._tokens_per_byte, rate)
                 account.calls += 1
                 account.tokens += counts.total()
             self._progress.spent(self._spent + self._booked)

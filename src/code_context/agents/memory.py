@@ -16,14 +16,13 @@ STUB_CHARACTERS = 200
 SUMMARISE_AT = 0.7
 SUMMARY_RATIO = 0.3
 RECENT_MESSAGES = 10
-LARGEST_WINDOW = 200_000  # Larger windows exist, but every turn pays for all that they hold.
 SUMMARY = "Summarise the work so far for yourself: facts with their exact citations, what is saved, what is left."
 
 
 class Memory(HookProvider):
-    def __init__(self, window: int | None, rereadable: Collection[str]) -> None:
+    def __init__(self, window: int, rereadable: Collection[str]) -> None:
         """Only results of the `rereadable` tools are compacted."""
-        self._window = window or LARGEST_WINDOW
+        self._window = window
         self._rereadable = rereadable
 
     def register_hooks(self, registry: HookRegistry, **kwargs: Any) -> None:

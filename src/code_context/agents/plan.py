@@ -72,24 +72,19 @@ def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
     # An area of tests alone has little to explain, and is worth a model only if nothing else was asked for.
     worthwhile = [brief for brief in assignment.briefs if not all(map(is_test, every[brief.area_id]))]
     briefs = {brief.area_id: brief for brief in (worthwhile or assignment.briefs)[: limits.max_areas]}
-    files = {area: every[area] for area in briefs}
-    sizes = {area: len(paths) for area, paths in files.items()}
-    small = len(index.graph.files) < SMALL_FILES and len(index.areas.areas) < SMALL_AREAS
+    sizes = {area: len(every[area]) for area in briefs}
+    files = len(index.areas.homes)  # Code and tests: documents and images make no work for a team.
+    small = files < SMALL_FILES and len(every) < SMALL_AREAS
 
     mandate = CHANGE_MANDATE if change else AREA_MANDATE
-    teams = _area_teams(list(briefs), 1 if small else _team_count(len(index.graph.files), sizes), mandate)
+    teams = _area_teams(list(briefs), 1 if small else _team_count(files, sizes), mandate)
     if assignment.focus or change:
         asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}. " if assignment.focus else ""
         teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=asked + mandate)
-    elif not small and len(shared := _shared_flows(assignment, set(briefs))) >= MANY_SHARED_FLOWS:
+    if not small and len(shared := _shared_flows(assignment, set(briefs))) >= MANY_SHARED_FLOWS:
         crossed = tuple(area for area in briefs if any(area in flow for flow in shared))
         teams.append(PlannedTeam("cross-cutting", "cross-cutting", crossed, FLOWS_MANDATE))
-    found = index.health.findings([path for paths in files.values() for path in paths], "security")
-    if critical := [finding for finding in found or () if finding.severity == "critical"]:
-        places = "; ".join(f"{finding.rule} at `{finding.path}:{finding.line}`" for finding in critical[:10])
-        paths = {finding.path for finding in critical}
-        areas = tuple(area for area in files if paths.intersection(files[area]))
-        teams.append(PlannedTeam("security", "security", areas, f"Judge these critical scanner findings: {places}."))
+    teams += _security_team(assignment, list(briefs))
 
     required = [team for team in teams if team.mandatory]
     others = [team for team in teams if not team.mandatory][: max(0, settings.max_teams - len(required))]
@@ -109,6 +104,20 @@ def _area_teams(areas: list[str], count: int, mandate: str) -> list[PlannedTeam]
     """The first areas lead a team each; the others are dealt out in turn."""
     groups = [areas[lead::count] for lead in range(min(count, len(areas)))]
     return [PlannedTeam(f"area-{group[0]}", "area", tuple(group), mandate) for group in groups]
+
+
+def _security_team(assignment: Assignment, areas: list[str]) -> list[PlannedTeam]:
+    """For critical findings in the areas' files of any kind, and in files of no area (on a change, changed ones)."""
+    index, change = assignment.index, assignment.change
+    due = {brief.area_id for brief in assignment.briefs}  # Those past MAX_AREAS too.
+    homes = {path: area.id if (area := index.areas.area_of(path)) else None for path in index.graph.files}
+    paths = [path for path, home in homes.items() if (home in due if home else not change or path in change.files)]
+    critical = [found for found in index.health.findings(paths, "security") or () if found.severity == "critical"]
+    if not critical:
+        return []
+    places = "; ".join(f"{finding.rule} at `{finding.path}:{finding.line}`" for finding in critical[:10])
+    affected = [area for area in areas if any(homes[finding.path] == area for finding in critical)] or areas[:1]
+    return [PlannedTeam("security", "security", tuple(affected), f"Judge these critical scanner findings: {places}.")]
 
 
 def _shared_flows(assignment: Assignment, areas: set[str]) -> list[set[str]]:

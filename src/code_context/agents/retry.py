@@ -1,7 +1,6 @@
 """The one retry layer. It is shared by all agents, so an outage costs the run a few requests, not each team."""
 
 import asyncio
-import itertools
 import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -11,6 +10,8 @@ from code_context.progress import Progress
 
 Reply = TypeVar("Reply")
 LONGEST_PAUSE = 30
+MOST_FAILURES = 9  # In a row, counting every agent's.
+MOST_AT_ONCE = MOST_FAILURES - 1  # If they all fail together, one retry is left.
 
 
 class Backoff:
@@ -21,20 +22,21 @@ class Backoff:
         self._failures = 0  # Anybody's, since the last success.
         self._given_up = False
         self._probe = asyncio.Lock()
+        self._callers = asyncio.Semaphore(MOST_AT_ONCE)
+        self._open = 0
+        self._answered = asyncio.Event()
         self.latest: Failure | None = None  # Set while the provider is failing.
 
     async def run(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
-        failure = None
-        for tries in itertools.count(1):
-            try:
-                reply = await (self._again(attempt, failure, tries) if failure else self._count(attempt))
-            except Failure as latest:
-                if latest is failure or tries >= latest.tries:
-                    raise
-                failure = latest
-            else:
-                break
-        return reply
+        failure, tries = None, 1
+        async with self._callers:
+            while True:
+                try:
+                    return await (self._again(attempt, failure, tries) if failure else self._count(attempt))
+                except Failure as latest:
+                    if latest is failure or tries >= latest.tries or self._failures >= MOST_FAILURES:
+                        raise
+                    failure, tries = latest, tries + 1
 
     async def _again(self, attempt: Callable[[], Awaitable[Reply]], failure: Failure, tries: int) -> Reply:
         """While the provider fails, one caller at a time tries it. The first success lets the others go."""
@@ -56,6 +58,13 @@ class Backoff:
         await asyncio.sleep(seconds)
 
     async def _count(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        """A request is sent only if it and those that are open could all fail within the limit."""
+        while self.latest and self._failures + self._open >= MOST_FAILURES:
+            if not self._open:
+                raise self.latest
+            self._answered.clear()
+            await self._answered.wait()
+        self._open += 1
         try:
             reply = await attempt()
         except Failure as failure:
@@ -63,5 +72,8 @@ class Backoff:
                 self._failures += 1
                 self.latest = failure
             raise
+        finally:
+            self._open -= 1
+            self._answered.set()
         self._failures, self._given_up, self.latest = 0, False, None
         return reply

@@ -38,7 +38,7 @@ def study(assignment: Assignment, settings: ModelSettings, progress: Progress) -
     drafts.discard_saved()
     for area, draft in drafts.best.items():
         if not draft.score.passed:
-            progress.warn(f"The model's bundle for {area} scores {draft.score.total}, below the mark of {PASS_MARK}.")
+            progress.warn(f"As the model wrote it, {area} scores {draft.score.total}, below the mark of {PASS_MARK}.")
     teams = [notebook.report for notebook in notebooks.values()]
     if assignment.public:  # These may point at an open security finding.
         teams = [replace(team, mandate="", files_read=[]) for team in teams]

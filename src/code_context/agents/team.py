@@ -122,7 +122,7 @@ class Team(HookProvider):
         report.model_calls, report.tokens = post.account.calls, post.account.tokens
         report.tools_used, report.files_read = sorted(post.tools_used), sorted(post.files_read)
         self._notebook.close()
-        self._session.progress.team(post.name, report.status, report.cause or f"{report.findings} findings")
+        self._session.progress.team(post.name, report.status, report.cause or f"{report.findings} cited findings")
 
 
 def _late(setting: str) -> Failure:
