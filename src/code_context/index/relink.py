@@ -1,6 +1,5 @@
 """Links the files whose edges a change may have altered."""
 
-import gc
 import re
 from collections.abc import Iterator, Sequence
 
@@ -95,17 +94,17 @@ def _link(
     linker, linked = Linker(world), 0
 
     def work(batch: Sequence[str]) -> Iterator[bytes]:
-        nonlocal linker, linked
+        nonlocal linked
         for path in batch:
             linked += 1
             if linked % _FILES_PER_LINKER == 0:
-                linker = Linker(world)
-                gc.collect()
+                linker.release()
             yield msgspec.msgpack.encode(link_file(linker, path))
 
     whole = sum(snapshot.files[path].size for path in snapshot.entries)
     if sum(snapshot.files[path].size for path in paths) < max(_IN_PROCESS_BYTES, whole * _IN_PROCESS_SHARE):
         yield list(zip(paths, work(paths), strict=True))
+        linker.release()
         return
     # A worker must not touch the cache's connection, and what is loaded here is loaded once.
     languages = set(map(language_of, paths))

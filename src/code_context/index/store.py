@@ -144,7 +144,9 @@ class Store:
         from code_context.index.link.edges import link_file
         from code_context.index.link.evaluate import Linker
 
-        packed = link_file(Linker(self.world(snapshot)), path).packed
+        linker = Linker(self.world(snapshot))
+        packed = link_file(linker, path).packed
+        linker.release()
         self.cache.put_many({links_key(packed): packed})
         return packed
 

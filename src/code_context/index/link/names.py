@@ -52,6 +52,13 @@ class Names(Memoizer, ABC):
             self._units[path] = Unit(path, *dialects()[extension(path)], self.world.facts(path))
         return self._units[path]
 
+    def release(self) -> None:
+        """Forget every result. Values are hidden from the cycle collector, so nothing else would free them."""
+        for unit in (*self._units.values(), *self._preludes.values()):
+            unit.release()
+        for table in (self.memo, self._units, self._preludes):
+            table.clear()
+
     def rules(self, language: Language) -> ModuleRules:
         if language not in self._rules:
             self._rules[language] = language.rules(RecordedTree(self.world, language, self))

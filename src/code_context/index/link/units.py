@@ -29,6 +29,12 @@ class Unit:
             found = self._declarations[index] = Declaration(self, self.facts.definitions[index])
         return found
 
+    def release(self) -> None:
+        for declaration in self._declarations.values():
+            declaration.memo.clear()
+        self._declarations.clear()
+        self.memo.clear()
+
 
 class Declaration:
     __slots__ = ("anonymous", "fact", "kind", "memo", "unit")

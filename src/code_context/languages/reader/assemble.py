@@ -98,7 +98,8 @@ def _globals(reader: Reader, definitions: list[f.Definition]) -> dict[str, tuple
     found: dict[str, tuple[int, ...]] = {}
 
     def provide(name: str, *index: int) -> None:
-        found[name] = found.get(name, ()) + index
+        if "\n" not in name:  # Recovery from a syntax error can leave one there, and names are stored as lines.
+            found[name] = found.get(name, ()) + index
 
     def provide_namespace(name: str) -> None:
         while name:
