@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -61,8 +60,6 @@ class Delivery:
 
     def publish(self, analysis: pipeline.Analysis) -> Outcome:
         outcome, target = self.outcome, self.target
-        if warning := analysis.index.config_warning:
-            analysis = replace(analysis, warnings=[warning, *analysis.warnings])
         outcome.status, outcome.analysis, outcome.tokens = analysis.status, analysis, analysis.usage.tokens
         outcome.is_baseline = target.refreshes_default
         repository_url = f"{self.host.server_url}/{self.host.github.repository}"
@@ -71,7 +68,7 @@ class Delivery:
         if outcome.artifact_url:
             self._render(analysis, Links(repository_url, outcome.artifact_url))
         if target.pull and analysis.impact:
-            self._tell_reviewers(target.pull, analysis.impact, bool(warning))
+            self._tell_reviewers(target.pull, analysis.impact, bool(analysis.index.config_warning))
         if analysis.impact or not self.host.run:
             with self._publisher("check run", optional=True):
                 publish_check(self.host.github, self._check(analysis), replace=not self.host.run)

@@ -42,12 +42,12 @@ def analyze(workspace: Workspace, request: Request, model: ModelSettings) -> Ana
             summary=entry.summary(),
             usage=work.usage,
             teams=work.teams,
-            warnings=[*warnings, *work.causes],
+            warnings=[*filter(None, [subject.index.config_warning]), *warnings, *work.causes],
             output_dir=subject.output.path,
             pages=committable(subject.index, pages, context, entry.narratives),
         )
         write_output(analysis, prune=analysis.status == "completed" and not (request.base or request.focus))
-    for warning in analysis.warnings:
+    for warning in (*warnings, *work.causes):  # The index gave its own.
         workspace.progress.warn(warning)
     return analysis
 
