@@ -16,7 +16,8 @@ RENAME = {"lib.py": LIB.replace("load", "read")}
 
 @pytest.fixture
 def impact(repo):
-    files = {**PAIR, "cli.py": APP, "test_lib.py": APP, **pinned(Core="lib.py", Web="app.py", Tool="cli.py")}
+    areas = pinned(Core="lib.py", Web="app.py", Tool="cli.py", Jobs="job.py")
+    files = {**PAIR, "cli.py": APP, "job.py": APP, "test_lib.py": APP, **areas}
     return impact_of(repo, files, RENAME)
 
 
@@ -34,9 +35,9 @@ def test_the_comment_leads_with_what_breaks_and_links_each_place(impact):
         links=LINKS,
     )
     above = comment.split("<details>")[0]
-    assert above.startswith("### Code context: 1 of 3 areas changed\n\nRenames the loader.\n\n**3 calls break.** ")
+    assert above.startswith("### Code context: 1 of 4 areas changed\n\nRenames the loader.\n\n**4 calls break.** ")
     assert f"[`app.py:5`](https://github.com/o/r/blob/{impact.head}/app.py#L5)" in above
-    assert "(renamed) | 2 dependents in 2 areas | 4.6, 40/41 citations verified |" in above
+    assert "(renamed) | 3 dependents in 3 areas | 4.6, 40/41 citations verified |" in above
     assert "**Run first:** [`test_lib.py`]" in above
     assert len(re.sub("<[^>]*>", "", html(above)).split()) < 200
     assert "#### Project\n\nCore loads." in comment.replace("\u200b", "")
@@ -80,6 +81,12 @@ def test_unlinking_a_bundle_makes_no_markup(impact):
 def test_long_paths_do_not_push_the_breaks_out(impact):
     broken = [BrokenUse(f"{'説/' * 1000}{n}.py", 1, impact.head, "f", f"reason {n % 3}", "calls") for n in range(9)]
     assert "**9 calls break.**" in render_comment(replace(impact, broken=broken), links=LINKS)
+
+
+def test_a_change_to_tests_alone_gets_no_table(repo):
+    test = "from lib import load\n\ndef test_load():\n    load(1)\n"
+    comment = render_comment(impact_of(repo, {**PAIR, "test_lib.py": test}, {"test_lib.py": test.replace("1", "2")}))
+    assert comment.startswith("### Code context: only tests changed (1 file)\n\n**Run first:** `test_lib.py`")
 
 
 def test_a_docs_only_change_gets_one_line(repo):

@@ -44,6 +44,13 @@ def test_an_override_reaches_the_callers_of_its_base_but_not_its_siblings(repo):
     assert (impact.reach.unfollowed, impact.reach.lower_bound) == (1, True)
 
 
+def test_an_override_in_a_test_reaches_no_caller_of_its_base(repo):
+    base = "class Base:\n    def put(self):\n        pass\n\ndef save(store: Base):\n    store.put()\n"
+    fake = "from lib import Base\nclass Fake(Base):\n    def put(self):\n        return 1\n"
+    impact = impact_of(repo, {"lib.py": base, "test_a.py": fake}, {"test_a.py": fake.replace("1", "2")})
+    assert impact.dependents == []
+
+
 def test_a_constructor_reaches_those_who_make_instances(repo):
     store = "class Store:\n    def __init__(self):\n        print({})\n"
     app = "from lib import Store\ndef make():\n    return Store()\ndef take(store: Store):\n    pass\n"

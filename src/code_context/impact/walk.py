@@ -58,7 +58,8 @@ def _uses_of(graph: Graph, symbol: Symbol) -> Iterator[Edge]:
     yield from (edge for edge in graph.edges_to(symbol.id) if edge.kind != "imports")
     if symbol.kind == "constructor" and symbol.parent:
         yield from (edge for edge in graph.edges_to(symbol.parent) if edge.kind in ("calls", "inherits"))
-    overridden = [symbol.id] if symbol.kind in ("method", "property") else []
+    # A test's stand-in is never what the product's own callers get.
+    overridden = [symbol.id] if symbol.kind in ("method", "property") and not is_test(symbol.path) else []
     for method in overridden:
         for edge in graph.edges_from(path_of(method)):
             if edge.kind == "overrides" and edge.source == method and edge.target not in overridden:

@@ -43,6 +43,7 @@ class Language:
     extensions: bool = False  # Members may be declared outside their type.
     shallowest_base_wins: bool = False  # Otherwise the first base and all its ancestors come first.
     inherits_constructors: bool = True
+    empty_default_constructor: bool = False  # A class that declares and inherits none takes no arguments.
     narrows_on_assignment: bool = False  # An assigned value says more than the variable's declared type.
     callable_variables: bool = True  # Calling a variable calls it. Where variables are only labels, it refers to it.
     functional_interfaces: bool = False  # A lambda can stand for an interface with one abstract method.

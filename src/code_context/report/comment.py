@@ -81,7 +81,8 @@ def _broken(impact: Impact, links: Links) -> str:
 
 
 def _areas(impact: Impact, bundles: Sequence[Bundle], links: Links) -> str:
-    if not impact.communities:
+    # With no score to show, rows for tests alone would repeat the title.
+    if not impact.communities or (not bundles and all(map(words.only_tests, impact.communities))):
         return ""
     by_area = {bundle.area: bundle for bundle in bundles}
     plus = "at least " if impact.reach.lower_bound else ""

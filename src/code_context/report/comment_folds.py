@@ -14,6 +14,7 @@ from code_context.report.mermaid import Arrow, flowchart
 
 _ROWS = 25
 _ARROWS = 10
+_LEAST_ARROWS = 3
 _BUNDLE_LINK = re.compile(r"\[((?:\\.|[^\]\\\n])*)\]\(bundles/[\w.#%-]*\)")
 _HEADING = re.compile(r"^#{1,3}(?= )", re.MULTILINE)
 _ORIGINS = {"index": "the index", "model": "a model", "reused": "a model, earlier"}
@@ -70,7 +71,7 @@ def change_map(impact: Impact) -> str:
         for origin, uses in area.through.items()
         if origin != area.id
     )
-    if len(crossings) < 2:
+    if len(crossings) < _LEAST_ARROWS:
         return ""
     arrows = [Arrow(user, origin, str(-uses)) for uses, user, origin in crossings]
     changed = {area.id: area.name for area in impact.communities}

@@ -27,6 +27,8 @@ def headline(impact: Impact) -> str:
         return "no changes against the base"
     if impact.docs_only:
         return f"only documentation changed ({count(len(impact.files), 'file')})"
+    if all(is_test(file.path) and is_test(file.old_path) for file in impact.files):
+        return f"only tests changed ({count(len(impact.files), 'file')})"
     if not impact.communities:
         return f"{count(len(impact.files), 'file')} changed, outside the code's areas"
     return f"{len(impact.communities):,} of {count(impact.total_areas, 'area')} changed"

@@ -11,9 +11,11 @@ from code_context.impact.model import BrokenUse
 from code_context.impact.stale_imports import StaleImports, stem
 from code_context.impact.symbols import SymbolDiff
 from code_context.impact.twins import broken_twins
+from code_context.impact.visibility import shut_out
 from code_context.index.graph import Graph
 from code_context.index.model import Edge, Symbol, Unresolved
 from code_context.index.paths import is_test
+from code_context.languages import dialects, extension
 
 
 class _Break(NamedTuple):
@@ -27,7 +29,7 @@ class _Break(NamedTuple):
 def broken_uses(change: Change) -> list[BrokenUse]:
     graph, judge = change.head.graph, _Judge(change)
     found = [each for path in graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
-    found += judge.on_one_platform()
+    found += judge.still_resolved()
     found += judge.nameless_imports({(each.use.path, each.lost_file) for each in found})
     lines = {path: text.split("\n") for path, text in graph.texts(each.use.path for each in found).items()}
     expected = {each.use for each in found if expects_failure(lines[each.use.path], each.use)}
@@ -106,7 +108,9 @@ class _Judge:
                     self._diffs.get(earlier.target if earlier else edge.target),
                 )
 
-    def on_one_platform(self) -> Iterator[_Break]:
+    def still_resolved(self) -> Iterator[_Break]:
+        for edge, diff in shut_out(self._change):
+            yield _Break(edge, f"`{diff.symbol.qualified}` is no longer visible here", diff)
         for edge, diff in broken_twins(self._change):
             target = diff.old or diff.symbol
             what = f"`{edge.name}` takes other arguments" if diff.change == "modified" else self._fate(target)
@@ -126,14 +130,25 @@ class _Judge:
         targets = [self._base.symbol(earlier.target)] if earlier else self._departed.get(use.name, [])
         for target in targets:
             if target and (use.state == "absent" or self._stale.lead_to(target.path, use)):
-                unreadable = self._change.new_path(target.path) in self._head.skipped
                 lost_file = "" if target.path in self._head.files else target.path
-                return None if unreadable else _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
+                found = _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
+                return None if self._may_live_unparsed(target) else found
         if earlier and self._stale.left_behind(use.path):
             return _Break(use, f"the import of `{use.name}` does not resolve from this file's new folder", None)
         if use.state == "absent" and self._resolves_on_the_branch(use):
             return _Break(use, f"`{use.name}` is gone from the base branch", None)
         return None
+
+    def _may_live_unparsed(self, target: Symbol) -> bool:
+        """Where names are global, any skipped file that the change touches may be the definition's new home."""
+        kind = extension(target.path)
+        homes = [path for path in self._unparsed if extension(path) == kind] if dialects()[kind][0].global_names else []
+        mentioned = any(target.name in text for text in self._head.texts(homes).values())
+        return mentioned or self._change.new_path(target.path) in self._head.skipped
+
+    @cached_property
+    def _unparsed(self) -> list[str]:
+        return [path for path in self._change.files if path in self._head.skipped]
 
     def _lost_module(self, use: Unresolved, old_path: str) -> _Break | None:
         """A module is no symbol, so the base has no edge for its name: only the link between the two files."""

@@ -64,12 +64,21 @@ class _Edges:
         elif kind == "calls" and self._is_handed_over(use):
             self._target(value, "references", use, certain=False)
         elif type(value) is Either:
+            certain = kind == "calls" and self._every_twin_refuses(value, use)
             for item in self._fitting(value, use) if kind == "calls" and self.unit.language.overloads else value.items:
-                self._target(item, kind, use, certain=False)
+                self._target(item, kind, use, certain)
             if UNKNOWN in value.items:
                 self._miss(UNKNOWN, kind, use)
         else:
             self._target(value, kind, use, certain=True)
+
+    def _every_twin_refuses(self, callees: Either, use: f.Use) -> bool:
+        """Twins are one function that is written several times, such as once for each platform."""
+        arguments = self.unit.facts.expressions[use.arguments]
+        return not self.unit.language.overloads and all(
+            type(each) is Bound and each.declaration.fact.name == use.name and self._refuses(each, arguments)
+            for each in callees.items
+        )
 
     def _fitting(self, callees: Either, use: f.Use) -> Sequence[Value]:
         """Namesakes in different files may be overloads."""
@@ -162,7 +171,19 @@ class _Edges:
                 constructor, problem = self._judge(function, use, certain)
                 self.add("calls", constructor, use.name, use.lines, problem)
                 unseen = problem if constructor.fact.flags & f.HIDDEN else ""
+        elif certain and any(self.unit.facts.expressions[use.arguments][1::2]) and self._takes_nothing(type_):
+            unseen = "gives arguments to a class with no constructor"
         self.add("calls", type_, use.name, use.lines, unseen)
+
+    def _takes_nothing(self, type_: Declaration) -> bool:
+        """For a type in whose lineage no constructor was found."""
+        checked = self.unit.dialect.checks_arguments and type_.unit.dialect.checks_arguments
+        if not (checked and type_.unit.language.empty_default_constructor and type_.kind == "class"):
+            return False
+        lineage = self.linker.lineage(type_)
+        types = [type_, *(ancestor.declaration for ancestor in lineage.ancestors)]
+        is_plain = not any(each.fact.flags & f.UNCHECKED for each in types)
+        return is_plain and lineage.otherwise is ABSENT and not lineage.from_library
 
     def _judge(self, callee: Bound | Overloads, use: f.Use, certain: bool) -> tuple[Declaration, str]:
         """The definition that is called, and why the call is certainly wrong, if it is."""

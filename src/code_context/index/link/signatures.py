@@ -13,7 +13,7 @@ def misfit(function: Bound, arguments: f.Expression) -> str:
     """Why they do not fit; empty if they may."""
     parameters = function.declaration.fact.parameters
     _, listed, is_open, positional = arguments
-    if parameters is None or is_open:
+    if parameters is None or (is_open and not listed):
         return ""
     count = len(positional) - skipped_receiver(function)
     keywords = listed.split(",") if listed else []
@@ -29,13 +29,15 @@ def misfit(function: Bound, arguments: f.Expression) -> str:
             accepted += kind != "keyword"
             given = kind != "keyword" and accepted <= count
             if kind != "positional" and parameter.name in keywords:
-                if given:
+                if given and not is_open:
                     return f"gives `{parameter.name}` twice"
                 keywords.remove(parameter.name)
             elif not given and not parameter.optional:
                 missing.append(parameter.name)
     if keywords and not takes_any_name:
         return f"gives the unknown argument `{keywords[0]}`"
+    if is_open:
+        return ""
     if missing:
         return f"lacks the argument `{missing[0]}`" if missing[0] else "lacks an argument"
     if count > accepted and not takes_any_count:

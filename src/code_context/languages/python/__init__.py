@@ -20,6 +20,7 @@ LANGUAGE = Language(
     builtins=frozenset({*dir(builtins), "__file__", "__path__"}),
     library_members=_library_members,
     class_body_scope=True,
+    empty_default_constructor=True,
     callable_variables=False,
     narrows_on_assignment=True,
 )

@@ -81,7 +81,7 @@ def _class(reader: Reader, draft: Draft, name: Node | None) -> None:
     bases = children(draft.node.child_by_field_name("superclasses"))
     if not bases and len(draft.decorators) == 1 and _PLAIN_DATACLASS.fullmatch(draft.decorators[0]):
         _dataclass(reader, draft)
-    elif draft.decorators:
+    elif draft.decorators or reader.source.find(b"__init__ =", draft.node.start_byte, draft.node.end_byte) >= 0:
         draft.flags |= f.UNCHECKED
     for base in bases:
         if last_name(base.child_by_field_name("value") or base) == "Protocol":
@@ -118,7 +118,7 @@ def _function(reader: Reader, draft: Draft, name_node: Node | None) -> None:
     if decorators:
         _apply_decorators(reader, draft, decorators, owner)
     if name == "__getattr__" and around is None:
-        reader.incomplete = True
+        reader.import_all(node, f.UNKNOWN)  # The module may have any name, but its classes are as they read.
     receiver: Lazy = None
     if owner is not None:
         if name == "__init__":

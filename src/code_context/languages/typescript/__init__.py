@@ -26,4 +26,5 @@ LANGUAGE = Language(
     sequence_type="Array",
     builtins=frozenset(_GLOBALS.split()),
     explicit_exports=True,
+    empty_default_constructor=True,
 )
