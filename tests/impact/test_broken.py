@@ -250,6 +250,13 @@ def test_what_is_no_break(repo, files, change):
     assert impact_of(repo, files, change).broken == []
 
 
+def test_a_break_that_the_change_silences_is_a_care_point(repo):
+    app = APP.replace("'x')", "'x')  # type: ignore[attr-defined]")
+    impact = impact_of(repo, PAIR, {"lib.py": KEEP, "app.py": app})
+    told = [(note.path, note.line, note.reason) for note in impact.care]
+    assert told == [("app.py", 5, "`load` is removed, and the error is silenced")]
+
+
 def test_a_new_use_of_what_the_base_has_since_removed(repo):
     impact = impact_of(repo, {"lib.py": LIB}, {"app.py": APP}, base_moves={"lib.py": RENAMED})
     assert [(use.path, use.line, use.commit) for use in impact.broken] == [("app.py", 5, impact.head)]

@@ -33,6 +33,11 @@ CASES = {
     "replaced": ({"lib.py": LIB}, {"lib.py": OTHER}, [("load", "removed"), ("other", "added")]),
     "class renamed": ({"s.py": STORE}, {"s.py": STORE.replace("Store", "Disk")}, [("Disk", "renamed")]),
     "moved": ({"a.py": LIB + OTHER, "b.py": "\n"}, {"a.py": OTHER, "b.py": LIB}, [("load", "moved")]),
+    "private name": (
+        {"a.js": "class A {\n  #f() { return 1 }\n}\n"},
+        {"a.js": "class A {\n  #f() { return 2 }\n}\n"},
+        [("A.#f", "modified")],
+    ),
     "one overload": ({"A.java": JAVA}, {"A.java": JAVA.replace("2", "3")}, [("A.f", "modified")]),
     "documented method added": (
         {"A.java": JAVA},

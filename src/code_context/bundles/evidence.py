@@ -7,13 +7,12 @@ from msgspec import Struct
 
 from code_context.bundles.activity import Activity, recent_activity
 from code_context.bundles.calls import CallTrees, outermost
-from code_context.bundles.names import written
 from code_context.bundles.outline import Outline, is_folder_file, outline
 from code_context.bundles.uses import AreaUses, UsedSymbol, in_inline_test
 from code_context.index.entry_points import EntryPoint
 from code_context.index.health import Finding
 from code_context.index.index import Index
-from code_context.index.model import Edge, Symbol, path_of
+from code_context.index.model import Edge, Symbol, path_of, written
 from code_context.index.paths import is_test_case
 
 _LISTED = 4

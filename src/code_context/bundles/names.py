@@ -7,7 +7,7 @@ from functools import cached_property
 from code_context.git.grep import occurring
 from code_context.index.areas.model import Area, Parent
 from code_context.index.index import Index
-from code_context.index.model import TYPE_KINDS, Symbol
+from code_context.index.model import TYPE_KINDS, Symbol, written
 
 WORD = re.compile(r"[^\W\d][\w$]*")
 _DOTTED = re.compile(r"[@*&#$]?([^\W\d][\w$]*+(?:(?:\.#?|::|#|->)[^\W\d][\w$]*+)*+)[?!]?(?:\(.*\)|<.*>)?")
@@ -19,12 +19,6 @@ def parts_of(name: str) -> list[str]:
     """`["Flask", "run"]` for `Flask.run()`. Empty for what is no name, such as an expression or a command."""
     found = _DOTTED.fullmatch(name.strip())
     return WORD.findall(found[1]) if found else []
-
-
-def written(symbol: Symbol) -> str:
-    """The qualified name as the code spells it. Ids give up the mark of `#private` and of `~Destructor`."""
-    is_marked = symbol.name.startswith(("#", "~"))
-    return symbol.qualified[: -len(symbol.name)] + symbol.name if is_marked else symbol.qualified
 
 
 def holds_word(text: str, word: str) -> bool:

@@ -8,12 +8,12 @@ from itertools import compress
 from msgspec.structs import astuple
 
 from code_context.bundles.model import SECTIONS, CitationCount, Dimensions, Score
-from code_context.bundles.names import Names, written
+from code_context.bundles.names import Names
 from code_context.bundles.uses import AreaUses
 from code_context.bundles.verification import CheckedCitation, Statement, review
 from code_context.index.areas.model import Area
 from code_context.index.index import Index
-from code_context.index.model import Symbol, path_of
+from code_context.index.model import Symbol, path_of, written
 
 TOP = 5.0
 # What earns a dimension's top mark, in an area that has so much to offer.

@@ -8,7 +8,7 @@ from code_context.impact.model import ChangedArea, ChangedFile, ChangedSymbol, I
 from code_context.impact.order import reading_order
 from code_context.impact.ranking.survey import survey
 from code_context.impact.signals.api import api_changes
-from code_context.impact.signals.broken import broken_uses
+from code_context.impact.signals.broken import judge_uses
 from code_context.impact.signals.care import care_points
 from code_context.impact.signals.companions import companions
 from code_context.impact.signals.drift import drift
@@ -16,6 +16,7 @@ from code_context.impact.signals.experts import experts
 from code_context.impact.signals.reach import reach
 from code_context.impact.signals.tests import tests
 from code_context.impact.symbols import SymbolDiff
+from code_context.index.model import written
 from code_context.index.paths import is_document
 from code_context.languages import dialects, extension, language_name
 
@@ -27,7 +28,8 @@ def assess(change: Change) -> Impact:
     files = [change.files[path] for path in reading_order(change)]
     paths = [*change.files, *(test.path for test in suggested), *(companion.path for companion in usual)]
     places = zip(paths, change.locator.locate((path, 0) for path in paths), strict=True)
-    care = care_points(change)
+    broken, excused = judge_uses(change)
+    care = [*excused, *care_points(change)]
     return Impact(
         base=change.base.commit,
         head=change.head_commit,
@@ -37,7 +39,7 @@ def assess(change: Change) -> Impact:
         files=[ChangedFile(f.path, f.status, f.old_path, f.added, f.deleted, change.area_of(f.path)) for f in files],
         changed_symbols=_symbols(change),
         communities=_areas(change, reached),
-        broken=broken_uses(change),
+        broken=broken,
         api=api_changes(change),
         dependents=dependents,
         reach=reached,
@@ -53,7 +55,7 @@ def assess(change: Change) -> Impact:
 
 def _symbols(change: Change) -> list[ChangedSymbol]:
     return [
-        ChangedSymbol(at.path, at.line, at.commit, d.symbol.name, d.symbol.qualified, d.symbol.kind, d.change, _was(d))
+        ChangedSymbol(at.path, at.line, at.commit, d.symbol.name, written(d.symbol), d.symbol.kind, d.change, _was(d))
         for d, at in zip(change.symbols, change.locate_symbols(change.symbols), strict=True)
     ]
 

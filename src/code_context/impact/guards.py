@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from code_context.index.model import Edge, Unresolved
 
-_LINES_AROUND = 2
+LINES_AROUND = 2
 _MISSING = "ImportError|ModuleNotFoundError|AttributeError|NameError|NoMethodError"
 _MISFIT = "TypeError|ArgumentError|ArgumentCountError"
 _EXPECTS = r"(?i:raises|raise_error|suppress|expectException)\w*\W.*"
@@ -16,8 +16,8 @@ _SILENCED = re.compile(r"@ts-(expect-error|ignore)|type: ignore\[[^\]]*(attr-def
 def expects_failure(lines: Sequence[str], use: Edge | Unresolved) -> bool:
     """An edge stands for arguments that do not fit, and an unresolved use for a missing name."""
     errors = _MISFIT if isinstance(use, Edge) else _MISSING
-    near = [line[:500] for line in lines[max(0, use.line - 1 - _LINES_AROUND) : use.line + _LINES_AROUND]]
-    here = min(use.line - 1, _LINES_AROUND)
+    near = [line[:500] for line in lines[max(0, use.line - 1 - LINES_AROUND) : use.line + LINES_AROUND]]
+    here = min(use.line - 1, LINES_AROUND)
     code = [_COMMENT.sub("", line) for line in near]
     before, after = "\n".join(code[: here + 1]), "\n".join(code[here:])
     probed = "hasattr(" in before and any(f"{quote}{use.name}{quote}" in before for quote in "'\"")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from code_context.git.diff import Status
 
 SymbolChange = Literal["added", "removed", "modified", "renamed", "moved"]
-NoteKind = Literal["dependency", "cycle", "finding", "complexity", "hotspot", "manifest", "submodule"]
+NoteKind = Literal["dependency", "cycle", "excuse", "finding", "complexity", "hotspot", "manifest", "submodule"]
 
 
 class Location(Struct, frozen=True):

@@ -40,9 +40,10 @@ class StaleImports:
     def statements(self) -> Iterator[tuple[Unresolved, str]]:
         """Each stale import of a quoted path or of `*`, with the lost file. It may bind no name, and so have no use."""
         for lost in (file.old_path for file in self._change.files.values() if file.old_path not in self._head.files):
-            for path in map(self._change.new_path, self._base.users(lost)):
+            stale = [path for path in map(self._change.new_path, self._base.users(lost)) if self._fresh(path)]
+            for path, text in self._head.texts(stale).items():
                 for package in self._naming(lost, path):
-                    text, written = self._head.text(path) or "", re.escape(package)
+                    written = re.escape(package)
                     if found := re.search(rf"""(["']){written}\1|\bfrom {written} import \*""", text):
                         line = text.count("\n", 0, found.start()) + 1
                         yield Unresolved("imports", path, path, line, package, "outside"), lost

@@ -26,6 +26,7 @@ def broken_twins(change: Change) -> Iterator[tuple[Edge, SymbolDiff]]:
         if not platform or platform != _constraint(head, change.new_path(old.path)):
             continue
         for twin in _twins(change, old, diff.new if resigned else None):
+            head.texts(edge.path for edge in head.edges_to(twin.id))  # In one process.
             for edge in head.edges_to(twin.id):
                 if (edge.kind == "calls" or not resigned) and _constraint(head, edge.path) in ("", platform):
                     yield edge, diff

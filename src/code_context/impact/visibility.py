@@ -11,6 +11,8 @@ from code_context.index.model import Edge, Symbol
 from code_context.languages import extension
 
 _MODIFIER = re.compile(r"\b(?:public|protected|private|pub)\b")
+_ANNOTATION = re.compile(r"@\w+\([^)]*\)|^#?\[[^\]]*\]")
+_END_OF_MODIFIERS = re.compile(r"[({=]")
 _TYPESCRIPT = ("ts", "tsx", "mts", "cts")
 
 
@@ -18,16 +20,21 @@ def shut_out(change: Change) -> Iterator[tuple[Edge, SymbolDiff]]:
     graph = change.head.graph
     for diff in change.symbols:
         old, new = diff.old, diff.new
-        if not old or not new or _modifiers(old) == _modifiers(new) or "private" in _modifiers(old):
+        if not old or not new or old.header == new.header or not _may_be_narrowed(old, new):
             continue
         # Among overloads, the compiler may choose another than the graph does.
         if sum(each.qualified == new.qualified for each in graph.symbols(new.path)) == 1:
-            uses = (edge for edge in graph.edges_to(new.id) if edge.path != new.path and edge.kind != "overrides")
+            uses = [edge for edge in graph.edges_to(new.id) if edge.path != new.path and edge.kind != "overrides"]
+            graph.texts(edge.path for edge in uses)  # In one process.
             yield from ((edge, diff) for edge in uses if _is_forbidden(graph, new, edge))
 
 
+def _may_be_narrowed(old: Symbol, new: Symbol) -> bool:
+    return _modifiers(old) != _modifiers(new) and "private" not in _modifiers(old)
+
+
 def _modifiers(symbol: Symbol) -> list[str]:
-    return _MODIFIER.findall(re.split(rf"\b{re.escape(symbol.name)}\b", symbol.header)[0])
+    return _MODIFIER.findall(_END_OF_MODIFIERS.split(_ANNOTATION.sub("", symbol.header))[0])
 
 
 def _is_forbidden(graph: Graph, target: Symbol, use: Edge) -> bool:

@@ -84,6 +84,12 @@ class SourceFile(Struct, array_like=True, gc=False):
     incomplete: bool = False  # It has a syntax error, which may hide definitions.
 
 
+def written(symbol: Symbol) -> str:
+    """The qualified name as the code spells it. Ids give up the mark of `#private` and of `~Destructor`."""
+    is_marked = symbol.name.startswith(("#", "~"))
+    return symbol.qualified[: -len(symbol.name)] + symbol.name if is_marked else symbol.qualified
+
+
 def path_of(symbol_id: str) -> str:
     """The file of a symbol id. No qualified name holds a `#`, though a path may."""
     return symbol_id.rpartition("#")[0]

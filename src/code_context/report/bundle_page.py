@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from code_context.bundles.evidence import Evidence, Reach, Use
 from code_context.bundles.model import SECTIONS, Author
-from code_context.bundles.names import written
-from code_context.index.model import VALUE_KINDS, Symbol
+from code_context.index.model import VALUE_KINDS, Symbol, written
 from code_context.redaction import redact
 from code_context.report import mermaid
 from code_context.report.markdown import blocks, bullets, code, count, series

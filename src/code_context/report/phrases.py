@@ -2,9 +2,8 @@
 
 import re
 
-from code_context.bundles.names import written
 from code_context.bundles.outline import Outline
-from code_context.index.model import Symbol
+from code_context.index.model import Symbol, written
 from code_context.redaction import hide_addresses, redact
 from code_context.report.markdown import code, series, text
 

@@ -3,7 +3,7 @@
 from code_context.impact.change import Change
 from code_context.impact.model import ApiChange
 from code_context.impact.symbols import SymbolDiff
-from code_context.index.model import Symbol
+from code_context.index.model import Symbol, written
 from code_context.index.paths import is_test
 from code_context.index.roles import is_aside
 
@@ -21,7 +21,7 @@ def api_changes(change: Change) -> list[ApiChange]:
     found.sort(key=lambda each: each[2].startswith(_HARMLESS))
     places = change.locate_symbols([diff for diff, _, _ in found])
     return [
-        ApiChange(place.path, place.line, place.commit, old.qualified, reason)
+        ApiChange(place.path, place.line, place.commit, written(old), reason)
         for (_, old, reason), place in zip(found, places, strict=True)
     ]
 

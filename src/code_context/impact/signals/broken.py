@@ -6,14 +6,15 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from code_context.impact.change import Change
-from code_context.impact.guards import expects_failure
-from code_context.impact.model import BrokenUse
+from code_context.impact.guards import LINES_AROUND, expects_failure
+from code_context.impact.locate import Remark
+from code_context.impact.model import BrokenUse, Note
 from code_context.impact.stale_imports import StaleImports, stem
 from code_context.impact.symbols import SymbolDiff
 from code_context.impact.twins import broken_twins
 from code_context.impact.visibility import shut_out
 from code_context.index.graph import Graph
-from code_context.index.model import Edge, Symbol, Unresolved
+from code_context.index.model import Edge, Symbol, Unresolved, written
 from code_context.index.paths import is_test
 from code_context.languages import dialects, extension
 
@@ -26,7 +27,12 @@ class _Break(NamedTuple):
     whole_file: bool = False  # The use names the file itself.
 
 
-def broken_uses(change: Change) -> list[BrokenUse]:
+class Verdict(NamedTuple):
+    broken: list[BrokenUse]
+    excused: list[Note]  # Would be broken, but for a guard that the change itself may have written.
+
+
+def judge_uses(change: Change) -> Verdict:
     graph, judge = change.head.graph, _Judge(change)
     found = [each for path in graph.relinked_since(change.base.graph) for each in judge.breaks(path)]
     found += judge.still_resolved()
@@ -38,10 +44,19 @@ def broken_uses(change: Change) -> list[BrokenUse]:
     sites = _sites([b for b in found if b.use not in expected and (b.use.path, b.use.name) not in optional])
     places = change.locator.locate((each.use.path, each.use.line) for each in sites)
     causes = iter(change.locate_symbols([each.cause for each in sites if each.cause]))
-    return [
+    broken = [
         BrokenUse(at.path, at.line, at.commit, use.name, reason, use.kind, next(causes) if cause else None)
         for (use, reason, cause, _, _), at in zip(sites, places, strict=True)
     ]
+    excused = _sites([each for each in found if each.use in expected and _is_near_an_edit(change, each.use)])
+    remarks = [Remark(b.use.path, b.use.line, "excuse", f"{b.reason}, and the error is silenced") for b in excused]
+    return Verdict(broken, change.locator.notes(remarks))
+
+
+def _is_near_an_edit(change: Change, use: Edge | Unresolved) -> bool:
+    """Tests provoke errors on purpose, so they do not count."""
+    added = change.files[use.path].added_lines() if use.path in change.files and not is_test(use.path) else set()
+    return not added.isdisjoint(range(use.line - LINES_AROUND, use.line + LINES_AROUND + 1))
 
 
 def _sites(found: list[_Break]) -> list[_Break]:
@@ -110,7 +125,7 @@ class _Judge:
 
     def still_resolved(self) -> Iterator[_Break]:
         for edge, diff in shut_out(self._change):
-            yield _Break(edge, f"`{diff.symbol.qualified}` is no longer visible here", diff)
+            yield _Break(edge, f"`{written(diff.symbol)}` is no longer visible here", diff)
         for edge, diff in broken_twins(self._change):
             target = diff.old or diff.symbol
             what = f"`{edge.name}` takes other arguments" if diff.change == "modified" else self._fate(target)
@@ -181,7 +196,7 @@ class _Judge:
         return self._change.head.after(self._change.head_commit).graph
 
     def _fate(self, target: Symbol) -> str:
-        name, path = f"`{target.qualified}`", self._change.new_path(target.path)
+        name, path = f"`{written(target)}`", self._change.new_path(target.path)
         if diff := self._diffs.get(target.id):
             if diff.new is None:
                 return f"{name} is removed"

@@ -8,6 +8,7 @@ from code_context.impact.dependencies import DependencyChange, dependency_change
 from code_context.impact.locate import Remark
 from code_context.impact.model import Note
 from code_context.index.health import COMPLEX
+from code_context.index.model import written
 from code_context.index.paths import is_test
 
 _COMPLEXITY_JUMP = 5
@@ -62,7 +63,7 @@ def _complexity(change: Change) -> Iterator[Remark]:
         new, before = diff.new, diff.old.complexity if diff.old else COMPLEX
         if new and new.complexity >= max(COMPLEX, before + _COMPLEXITY_JUMP) and not is_test(new.path):
             what = f"goes from complexity {before} to" if diff.old else "is new, with complexity"
-            yield Remark(new.path, new.line, "complexity", f"`{new.qualified}` {what} {new.complexity}")
+            yield Remark(new.path, new.line, "complexity", f"`{written(new)}` {what} {new.complexity}")
 
 
 def _hotspot(change: Change) -> Iterator[Remark]:

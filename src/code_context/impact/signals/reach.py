@@ -7,7 +7,7 @@ from posixpath import basename
 from code_context.impact.change import Change
 from code_context.impact.model import Dependent, Reach, ReachedArea
 from code_context.impact.walk import Use, walk
-from code_context.index.model import Unresolved
+from code_context.index.model import Unresolved, written
 from code_context.index.paths import is_test
 
 _MAX_NAMES_LOOKED_UP = 20
@@ -30,9 +30,9 @@ def reach(change: Change) -> tuple[list[Dependent], Reach]:
                 place.line,
                 place.commit,
                 name=symbol.name if symbol else basename(use.path),
-                qualified=symbol.qualified if symbol else basename(use.path),
+                qualified=written(symbol) if symbol else basename(use.path),
                 distance=use.distance,
-                uses=use.used.qualified,
+                uses=written(use.used),
                 area=change.area_of(use.path),
                 test=is_test(use.path),
             )
