@@ -99,3 +99,19 @@ def test_a_file_and_its_tests_share_a_subject(path):
 def test_a_listing_names_each_entry_once():
     listing = Listing(["src/A_b.py", "ab/ab.py", "c.py", "src/x/ab"])
     assert (listing.holding("ab"), listing.starting("src/"), listing.starting("")) == ([0, 1, 3], [0, 3], [0, 1, 2, 3])
+
+
+def test_a_submodule_can_be_a_companion(repo):
+    (repo.path / "engine").mkdir()
+    for number in range(1, 4):
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{str(number) * 40},engine")
+        repo.commit({"lib.py": version(number)})
+    assert [each.path for each in impact_of(repo, {}, {"lib.py": version(9)}).companions] == ["engine"]
+
+
+@pytest.mark.parametrize(("call", "expected"), [("lib.load() + 1", []), ("lib.load_all()", ["lib.py"])])
+def test_a_change_of_tests_alone_asks_for_code_only_when_it_lacks_a_name(repo, call, expected):
+    test = "import lib\n\ndef test_it():\n    assert {}\n"
+    for number in range(10):
+        repo.commit({"lib.py": version(number), "test_lib.py": test.format(f"lib.load() == {number}")})
+    assert [path for path, _ in warnings(impact_of(repo, {}, {"test_lib.py": test.format(call)}))] == expected

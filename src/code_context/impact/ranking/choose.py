@@ -1,7 +1,7 @@
 """From candidates to what a reader is shown: their order, where a list ends, and which deserve a warning."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ _MOST_COMPANIONS = 20
 _LEAST_TEST_SHARE = 0.003
 _LIKELY_TEST_SHARE = 0.02
 _LEAST_COMMITS_TOGETHER = 2
+_SIGNS_OF_MISSING_CODE = ("stale", "undefined_names", "unfollowed_names", "unheard_names")
 
 
 class Ranked(Struct, frozen=True):
@@ -57,7 +58,17 @@ def best_companions(candidates: Sequence[Candidate], model: Model) -> list[Ranke
 
 def warned(companions: Sequence[Ranked], model: Model) -> list[str]:
     """The model's threshold is fitted into it: above zero is a warning."""
-    return [row.candidate.path for row in companions[:MOST_WARNINGS] if row.may_warn and model.score(row.features) > 0]
+    return [
+        row.candidate.path
+        for row in companions[:MOST_WARNINGS]
+        if row.may_warn and not _needs_no_code(row.features) and model.score(row.features) > 0
+    ]
+
+
+def _needs_no_code(features: Mapping[str, float]) -> bool:
+    """Tests and documents are often edited by themselves. They call for code only if they use a name that it lacks."""
+    asks_for_code = features["is_code"] and not features["is_test"] and not features["code_files"]
+    return bool(asks_for_code) and not any(map(features.get, _SIGNS_OF_MISSING_CODE))
 
 
 def explained(change: Change, rows: Sequence[Ranked]) -> list[tuple[str, str]]:

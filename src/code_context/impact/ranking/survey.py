@@ -111,7 +111,7 @@ def _describe_file(change: Change, path: str) -> dict[str, float]:
     return {f"is_{kind}": value for kind, value in _kinds([path]).items()} | {
         "is_code": bool(file.language),
         "is_entry": basename(path).startswith(("__init__.", "index.", "mod.", "lib.")),
-        "bytes": file.size,
+        "bytes": max(file.size, 0),  # A submodule has no size.
         "users": len(graph.users(path)),
     }
 
