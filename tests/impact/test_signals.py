@@ -76,6 +76,14 @@ def test_public_api_is_listed_apart(repo):
     assert [(each.name, each.reason) for each in impact.api] == [("a", "now requires `y`"), ("b", "removed")]
 
 
+def test_a_move_that_callers_cannot_notice_is_no_api_change(repo):
+    go, keep = "package m\nfunc Load() {}\n", "def keep():\n    return 1\n"
+    files = {"lib.py": LIB + keep, "disk.py": "size = 1\n", "a.go": go + "func Keep() {}\n", "b.go": "package m\n"}
+    python = {"lib.py": f"from disk import load\n{keep}", "disk.py": f"size = 1\n{LIB}"}
+    impact = impact_of(repo, files, {**python, "a.go": "package m\nfunc Keep() {}\n", "b.go": go})
+    assert ([each.change for each in impact.changed_symbols], impact.api) == (["moved", "moved"], [])
+
+
 def test_a_removed_method_may_live_on_in_an_outside_base(repo):
     store = "from vendor import Base\nclass Store(Base):\n    size = 1\n"
     impact = impact_of(repo, {"lib.py": store + "    def get(self):\n        pass\n"}, {"lib.py": store})

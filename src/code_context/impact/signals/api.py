@@ -1,11 +1,14 @@
 """Public definitions that are gone, or whose signature changed. Code outside the repository may use them."""
 
+from posixpath import dirname
+
 from code_context.impact.change import Change
 from code_context.impact.model import ApiChange
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import Symbol, written
 from code_context.index.paths import is_test
 from code_context.index.roles import is_aside
+from code_context.languages import dialects, extension
 
 _HARMLESS = "now also takes"
 
@@ -39,8 +42,13 @@ def _reason(change: Change, diff: SymbolDiff, old: Symbol) -> str:
     if not new.exported:
         return "no longer public"
     if diff.change == "moved":
-        return f"moved to `{new.path}`"
+        return "" if _shares_names(old.path, new.path) or _still_reachable(change, old) else f"moved to `{new.path}`"
     return _signature_change(old, new)
+
+
+def _shares_names(path: str, other: str) -> bool:
+    """Whether callers find a name alike in either file, as within a Go package."""
+    return dialects()[extension(path)][0].global_names and dirname(path) == dirname(other)
 
 
 def _still_reachable(change: Change, old: Symbol) -> bool:
