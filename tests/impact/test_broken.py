@@ -160,6 +160,11 @@ BREAKS = {
         {"lib.ts": TS_CLASS["lib.ts"].replace("put", "private put")},
         [("app.ts", 3, "`Disk.put` is no longer visible here")],
     ),
+    "ts method made protected": (
+        TS_CLASS,
+        {"lib.ts": TS_CLASS["lib.ts"].replace("put", "protected put")},
+        [("app.ts", 3, "`Disk.put` is no longer visible here")],
+    ),
     "java method kept to its package": (
         {**JAVA, "q/App.java": JAVA["p/App.java"].replace("package p;", "package q; import p.Lib;")},
         {"p/Lib.java": JAVA["p/Lib.java"].replace("public void", "void")},
@@ -192,6 +197,11 @@ MISFITS = {
         ("app.py", 5),
     ),
     "constructor removed": (TS_CLASS, {"lib.ts": "export class Disk {\n  put() {}\n}\n"}, ("app.ts", 2)),
+    "go conversion as the only argument": (
+        {**GO, "main.go": GO["main.go"].replace("(1)", "(int(1.0))")},
+        {"store/a.go": "package store\nfunc Load(a, b int) {}\n"},
+        ("main.go", 3),
+    ),
     "every go twin": (TWINS, {path: text.replace("a int", "") for path, text in TWINS.items()}, ("m.go", 2)),
     "typescript": (TS, {"lib.ts": "export function load(a: string, b: number) {}\n"}, ("app.ts", 2)),
     "go": (GO, {"store/a.go": "package store\nfunc Load() {}\n"}, ("main.go", 3)),
@@ -236,6 +246,7 @@ HARMLESS = {
     "twin's platform dropped": (TWINS, {"a_unix.go": None}),
     "twins changed together": (TWINS, {p: t.replace("a int", "").replace("(1)", "()") for p, t in TWINS.items()}),
     "moved together": (TS, {"app.ts": None, "lib.ts": None, **{f"web/{path}": text for path, text in TS.items()}}),
+    "made as the module runs": (PAIR, {"lib.py": "for name in ['load']:\n    globals()[name] = print\n"}),
     "supplied lazily": (PAIR, {"lib.py": LAZY}),
     "moved to generated code": (
         GO,

@@ -11,6 +11,12 @@ _MISFIT = "TypeError|ArgumentError|ArgumentCountError"
 _EXPECTS = r"(?i:raises|raise_error|suppress|expectException)\w*\W.*"
 _COMMENT = re.compile(r"(^|\s)(#|//).*")
 _SILENCED = re.compile(r"@ts-(expect-error|ignore)|type: ignore\[[^\]]*(attr-defined|call-arg)")
+_SETS_GLOBALS = re.compile(r"^[ \t]*globals\(\)(\[.*\] *=|\.update\()", re.MULTILINE)
+
+
+def makes_names(text: str) -> bool:
+    """Whether a module gives itself names as it runs."""
+    return "globals()" in text and bool(_SETS_GLOBALS.search(text))
 
 
 def expects_failure(lines: Sequence[str], use: Edge | Unresolved) -> bool:

@@ -46,13 +46,18 @@ def _is_forbidden(graph: Graph, target: Symbol, use: Edge) -> bool:
     if language == "java" and not modifiers:
         is_implied = owner is not None and owner.kind == "interface"
         return not is_implied and _package(graph, use.path) != _package(graph, target.path)
-    if modifiers != ["private"] or owner is None:
+    is_protected = language in _TYPESCRIPT and modifiers == ["protected"] and not _has_subclass(graph, use.path)
+    if owner is None or not (is_protected or modifiers == ["private"]):
         return False
     if language in _TYPESCRIPT:  # JavaScript and `value['name']` are not held to it.
         line = (graph.text(use.path) or "").split("\n")[use.line - 1]
         return extension(use.path) in _TYPESCRIPT and not re.search(rf"""\[["']{re.escape(use.name)}""", line)
     # The members of a partial class or a trait belong to code in other files too.
     return language in ("java", "cs", "php") and not re.search(r"\b(partial|trait)\b", owner.header)
+
+
+def _has_subclass(graph: Graph, path: str) -> bool:
+    return any(edge.kind == "inherits" for edge in graph.edges_from(path))
 
 
 def _package(graph: Graph, path: str) -> list[str]:

@@ -6,7 +6,7 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from code_context.impact.change import Change
-from code_context.impact.guards import LINES_AROUND, expects_failure
+from code_context.impact.guards import LINES_AROUND, expects_failure, makes_names
 from code_context.impact.locate import Remark
 from code_context.impact.model import BrokenUse, Note
 from code_context.impact.stale_imports import StaleImports, stem
@@ -147,19 +147,21 @@ class _Judge:
             if target and (use.state == "absent" or self._stale.lead_to(target.path, use)):
                 lost_file = "" if target.path in self._head.files else target.path
                 found = _Break(use, self._fate(target), self._diffs.get(target.id), lost_file)
-                return None if self._may_live_unparsed(target) else found
+                return None if self._may_live_unseen(target) else found
         if earlier and self._stale.left_behind(use.path):
             return _Break(use, f"the import of `{use.name}` does not resolve from this file's new folder", None)
         if use.state == "absent" and self._resolves_on_the_branch(use):
             return _Break(use, f"`{use.name}` is gone from the base branch", None)
         return None
 
-    def _may_live_unparsed(self, target: Symbol) -> bool:
+    def _may_live_unseen(self, target: Symbol) -> bool:
         """Where names are global, any skipped file that the change touches may be the definition's new home."""
         kind = extension(target.path)
         homes = [path for path in self._unparsed if extension(path) == kind] if dialects()[kind][0].global_names else []
         mentioned = any(target.name in text for text in self._head.texts(homes).values())
-        return mentioned or self._change.new_path(target.path) in self._head.skipped
+        path = self._change.new_path(target.path)
+        is_made = target.parent is None and path in self._change.files and makes_names(self._head.text(path) or "")
+        return mentioned or is_made or path in self._head.skipped
 
     @cached_property
     def _unparsed(self) -> list[str]:

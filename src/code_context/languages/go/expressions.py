@@ -10,6 +10,7 @@ from code_context.languages.reader.reader import Callee, Form, Reader
 from code_context.languages.reader.scopes import Lazy
 
 _NAMED_TYPES = ("type_identifier", "qualified_type")
+_ONE_VALUE = frozenset({"string", "int", "int32", "int64", "float64", "byte", "rune", "len", "make", "new", "append"})
 
 
 def bare_type(node: Node | None) -> Node | None:
@@ -24,7 +25,7 @@ def _call(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
     arguments = forms.arguments(node.child_by_field_name("arguments"), ("variadic_argument",))
     only = arguments.positional[0] if len(arguments.positional) == 1 else None
     if isinstance(only, Node) and only.type == "call_expression":  # It may give several values.
-        arguments.open = True
+        arguments.open |= text(only.child_by_field_name("function")) not in _ONE_VALUE
     if callee is not None and callee.type == "index_expression":  # `f[T](…)`, or a table of functions.
         callee = callee.child_by_field_name("operand")
     return callee, arguments
