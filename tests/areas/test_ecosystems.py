@@ -164,6 +164,7 @@ def test_route_decorators(decorator, route):
         ("app.get('/a', async (c) => {", ("GET /a", True)),
         ('mux.HandleFunc("POST /b", save)', ("POST /b", False)),
         ('    path("", views.home),', ("/", False)),
+        ('Route("/webhook", receive),', ("/webhook", False)),
         (" * app.get('/a', handler)", None),
         ("cache.get('key', fallback)", None),
     ],

@@ -56,7 +56,11 @@ def registration(line: str) -> Registration | None:
     found = _ROUTE_CALL.search(line)
     if not (found or _COMMAND_CALL.search(line)) or _COMMENT.match(line):
         return None
-    label = f"{_verb(found['verb'] or '')} {found['path'] or '/' + found['pattern']}".strip() if found else ""
+    label = (
+        f"{_verb(found['verb'] or '')} {found['path'] or '/' + found['pattern'].removeprefix('/')}".strip()
+        if found
+        else ""
+    )
     return Registration(bool(found), label, bool(_INLINE.search(line)))
 
 
