@@ -62,8 +62,9 @@ def test_a_finished_bundle_gets_no_more_orders(repo):
 def test_the_coordinator_is_warned_of_a_teams_false_citations(repo):
     run = analyze(shop(repo, 1), Script(dispatch("t"), team=lambda _: Reply(f"- {TRUE_CLAIM}\n- {FALSE_CLAIM}\nDone.")))
 
-    findings, _, warning = run.coordinator[1].latest.partition("Correct these before you use them:")
-    assert "2 cited findings" in findings and "billing/ghost.py:90000: no such file" in warning
+    findings = run.coordinator[1].latest
+    assert "2 cited findings" in findings
+    assert f"- {TRUE_CLAIM}\n- {FALSE_CLAIM} [Not verified: billing/ghost.py:90000: no such file]\nDone." in findings
 
 
 def test_teams_get_evidence_without_what_only_the_writer_needs(repo):

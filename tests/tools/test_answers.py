@@ -139,6 +139,20 @@ def test_large_answers_are_cut_and_their_pages_join_up(repo, tools_of):
     assert tools["git"]("show").endswith("Narrow it with -n, --stat or -- path.")
 
 
+def test_a_diff_is_given_whole_while_it_fits_and_a_folder_always_gives_lines(repo, tools_of):
+    repo.commit({"a.txt": "a\n"})
+    repo.commit(
+        {f"{folder}/{n}.txt": f"{'x' * 60}\n" * size for folder, size in (("mid", 15), ("big", 40)) for n in range(16)}
+    )
+    read = tools_of(repo)["read_diff"]
+    assert read("mid").count("x" * 60) == 16 * 15
+    assert read().startswith("32 files changed, too much to show")
+    pages = [read("big")]
+    while more := re.search(r"with skip=(\d+)", pages[-1]):
+        pages.append(read("big", int(more[1])))
+    assert "".join(pages).count("x" * 60) == 16 * 40
+
+
 def test_a_range_and_a_short_tail_are_read_whole(repo, tools_of):
     repo.commit({"long.txt": f"{'x' * 35}\n" * 1000})
     read = tools_of(repo, "HEAD")["read_file"]

@@ -11,6 +11,7 @@ from code_context.agents.conduct import RESULT_TOOL, Post, new_agent
 from code_context.agents.desk import Desk
 from code_context.agents.dispatch import CORE_TOOLS, Dispatcher
 from code_context.agents.drafts import PASSES, Drafts
+from code_context.agents.evidence import change_outline
 from code_context.agents.failures import Failure
 from code_context.agents.ledger import Account
 from code_context.agents.plan import Plan
@@ -26,7 +27,7 @@ CLOSING = "That is my result."
 class AnalysisResult(BaseModel):
     """Ends the run. Status, scores and counts are measured by code."""
 
-    summary: str = Field(description="Two sentences on the project or, for a pull request, on the change")
+    summary: str = Field(description="One sentence. It is published only if CONTEXT has no opening")
 
 
 async def coordinate(
@@ -34,11 +35,16 @@ async def coordinate(
 ) -> None:
     post = Post(NAME, session.settings.coordinator_model, Account(share=1), session.deadline, drafts.unwritten)
     own_readers = {name: readers[name] for name in CORE_TOOLS if name in readers}
-    system = render("coordinator", team_tools=list(readers), public=assignment.public)
+    system = render(
+        "coordinator", team_tools=list(readers), public=assignment.public, is_change=bool(assignment.change)
+    )
     agent = new_agent(session, post, NAME, system, own_readers, Desk(assignment, plan, dispatcher, drafts).tools())
     gate = QualityGate(dispatcher, drafts)
     agent.hooks.add_hook(gate)
-    gate.owed = render("coordinator_task", assignment=assignment, plan=plan, dispatcher=dispatcher, drafts=drafts)
+    change = change_outline(assignment)
+    gate.owed = render(
+        "coordinator_task", assignment=assignment, plan=plan, dispatcher=dispatcher, drafts=drafts, change=change
+    )
     while gate.owed:
         try:
             result = await agent.invoke_async(

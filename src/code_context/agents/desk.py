@@ -48,7 +48,7 @@ class Desk:
         """
         if area:
             return render("area", brief=self._plan.briefs[self._area(area)])
-        text = overview(self._index)
+        text = overview(self._index, is_change=bool(self._assignment.change))
         left_out = []
         for brief in self._plan.briefs.values():
             if len(text) < EVIDENCE_CHARACTERS:

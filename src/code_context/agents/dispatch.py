@@ -7,19 +7,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from code_context.agents.assignment import Assignment, TeamReport
-from code_context.agents.drafts import false_claims
-from code_context.agents.evidence import for_readers
+from code_context.agents.drafts import with_failures_marked
+from code_context.agents.evidence import MOST_FILES, change_outline, file_scope, for_readers, small_diff
 from code_context.agents.findings import Notebook
 from code_context.agents.plan import TEAM_SHARE, Plan, PlannedTeam
 from code_context.agents.prompts import render
 from code_context.agents.session import Session
 from code_context.agents.team import Member, Team
 from code_context.agents.toolkit import Tools
-from code_context.index.paths import is_test
 
 Wave = Literal["scout", "deep", "conflict"]
 MOST_MEMBERS = 3
-MOST_FILES = 40
 SCOUT_TURNS = 6  # Advice, not a limit: at half a minute each, they fit a scout's time.
 CORE_TOOLS = ("read_file", "symbol_context", "search_text", "read_diff")
 READER = "You do the reading. Hand off to the checker only a claim that matters and that you could not confirm."
@@ -78,9 +76,9 @@ class Dispatcher:
         return notes + await self.handover(notebook)
 
     async def handover(self, notebook: Notebook) -> str:
-        """A team's findings, with those named that the coordinator must not copy."""
-        false = await asyncio.to_thread(false_claims, notebook.text, self._assignment.index)
-        return f"{notebook.headline}\n\n{notebook.text}" + f"Correct these before you use them:\n{false}" * bool(false)
+        """A team's findings, with those marked that the coordinator must not copy."""
+        findings = await asyncio.to_thread(with_failures_marked, notebook.text, self._assignment.index)
+        return f"{notebook.headline}\n\n{findings}"
 
     async def send_required(self) -> str:
         """Runs the mandatory teams that were left out, or the whole plan if all were, and waits for every team."""
@@ -174,10 +172,7 @@ class Dispatcher:
 
     async def _run(self, order: Order, planned: PlannedTeam | None, notebook: Notebook, members: list[Member]) -> None:
         seconds, setting = self._time_limit(order.wave)
-        index, change = self._assignment.index, self._assignment.change
-        in_areas = (path for area in index.areas.areas if area.id in order.areas for path in area.files)
-        changed = change.files if change else {}
-        scope = order.files or sorted(in_areas, key=lambda path: (path not in changed, is_test(path)))
+        scope = order.files or file_scope(self._assignment, order.areas)
         leads = [other for other in self._sent_to(order.areas) if other is not notebook]
         briefs = (self._plan.briefs[area] for area in order.areas)
         task = render(
@@ -189,10 +184,11 @@ class Dispatcher:
             more_files=len(scope) - MOST_FILES,
             seconds=round(seconds),
             turns=SCOUT_TURNS * (1 + self._assignment.full + (order.wave != "scout" or self._plan.single_wave)),
-            assignment=self._assignment,
+            change=change_outline(self._assignment, order.areas),
+            diff=small_diff(self._assignment, order.areas),
             leads=leads if order.wave != "scout" else [],
         )
-        await Team(self._session, index, notebook, seconds, setting).run(task, members, self._readers)
+        await Team(self._session, self._assignment.index, notebook, seconds, setting).run(task, members, self._readers)
 
     def _time_limit(self, wave: Wave) -> tuple[float, str]:
         limits = self._session.limits

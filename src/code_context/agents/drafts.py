@@ -7,7 +7,8 @@ import msgspec
 
 from code_context.agents.assignment import Assignment
 from code_context.agents.plan import Plan
-from code_context.bundles.model import Score
+from code_context.bundles.model import Failure, Score
+from code_context.bundles.names import holds_word
 from code_context.bundles.scoring import score
 from code_context.bundles.verification import review
 from code_context.index.index import Index
@@ -94,7 +95,7 @@ class Drafts:
             if draft.needs_work:
                 owed.append(f"Enrich {area}: rewrite it with write_bundle. {verdict(draft.score, draft.advice)}")
         if not self.context:
-            owed.append("Write the opening of CONTEXT.md (write_bundle with is_context).")
+            owed.append("Write the opening of CONTEXT.md (write_bundle, with the area CONTEXT).")
         return list(filter(None, owed))
 
     @property
@@ -117,5 +118,27 @@ def verdict(marks: Score, advice: Sequence[str]) -> str:
 
 
 def false_claims(text: str, index: Index) -> str:
-    failures = [failure for statement in review(text, index) for failure in statement.failures]
-    return "\n".join(f"Not verified: {failure.claim}: {failure.reason}" for failure in failures[:MOST_FAILURES])
+    return "\n".join(map(_not_verified, _failures(text, index)))
+
+
+def with_failures_marked(text: str, index: Index) -> str:
+    """Each failure stands on the lines that make its claim, or at the end if the claim is spelled otherwise."""
+    lines = text.rstrip().split("\n")
+    marked = list(lines)
+    for failure in _failures(text, index):
+        parts = failure.claim.removesuffix(")").split(" (")
+        found = [number for number, line in enumerate(lines) if all(holds_word(line, part) for part in parts)]
+        for number in found:
+            marked[number] += f" [{_not_verified(failure)}]"
+        if not found:
+            marked.append(f"[{_not_verified(failure)}]")
+    return "\n".join(marked)
+
+
+def _failures(text: str, index: Index) -> list[Failure]:
+    failures = (failure for statement in review(text, index) for failure in statement.failures)
+    return list(dict.fromkeys(failures))[:MOST_FAILURES]
+
+
+def _not_verified(failure: Failure) -> str:
+    return f"Not verified: {failure.claim}: {failure.reason}"

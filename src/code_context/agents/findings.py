@@ -1,5 +1,6 @@
 """What teams found, saved as it arrives below `tmp/teams`, and read back by a rerun of the same commit."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -29,7 +30,7 @@ class Notebook:
         if finding.strip() and room > 0:
             self.text += f"{'FLAG: ' if flag else ''}{redact(finding.strip())[:room]}\n\n"
             self.report.findings += sum("`" in line for line in finding.splitlines())
-            self.report.flags += flag
+            self.report.flags += flag or bool(re.search(r"(?m)^[-* ]*FLAG\b", finding))
             self.save()
 
     def save(self) -> None:

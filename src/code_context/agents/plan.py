@@ -18,6 +18,7 @@ MAJOR_SHARE = 0.1  # Of the files in the areas to be written.
 MANY_SHARED_FLOWS = 8
 AREA_MANDATE = "Explain what these areas are for, how control flows through them, and what a change must not break."
 CHANGE_MANDATE = "Explain what this change does and could break, and what these areas are for and must keep true."
+SHARE_MANDATE = "Explain these areas' own part of the change, and what they are for and must keep true."
 FLOWS_MANDATE = "Follow the flows that cross areas, and explain what each side assumes of the other."
 
 
@@ -77,7 +78,7 @@ def make_plan(assignment: Assignment, settings: ModelSettings) -> Plan:
     small = files < SMALL_FILES and len(every) < SMALL_AREAS
 
     mandate = CHANGE_MANDATE if change else AREA_MANDATE
-    teams = _area_teams(list(briefs), 1 if small else _team_count(files, sizes), mandate)
+    teams = _area_teams(list(briefs), 1 if small else _team_count(files, sizes), SHARE_MANDATE if change else mandate)
     if assignment.focus or change:
         asked = f"Answer the reader's focus: {'; '.join(assignment.focus)}. " if assignment.focus else ""
         teams[0] = replace(teams[0], team_id="focus", role="focus", mandate=asked + mandate)

@@ -23,7 +23,18 @@ Tools = dict[str, AgentTool]
 Servers = dict[str, dict[str, object]]
 START_SECONDS = 30
 STOP_SECONDS = 1.5
-PARAMETERS = {"start": "First line, from 1", "end": "Last line", "skip": "Rows to pass over"}
+PARAMETERS = {
+    "path": "From the root",
+    "query": "Words or a name",
+    "symbol": "A name, Class.method or path:line",
+    "depth": "Steps from user to user",
+    "pattern": "RE2 syntax",
+    "ignore_case": "True to match either case",
+    "command": "Such as: log -n 5 -- path",
+    "start": "First line, from 1",
+    "end": "Last line",
+    "skip": "Rows to pass over",
+}
 
 
 def index_tools(index: Index, change: Change | None) -> Tools:
@@ -31,7 +42,7 @@ def index_tools(index: Index, change: Change | None) -> Tools:
     for wrapped in tools.values():
         for name, schema in wrapped.tool_spec["inputSchema"]["json"]["properties"].items():
             if schema.get("description") == f"Parameter {name}":  # The SDK's filler, resent on every turn.
-                schema["description"] = PARAMETERS.get(name, name)
+                schema["description"] = PARAMETERS[name]
     return tools
 
 

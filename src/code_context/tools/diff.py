@@ -8,11 +8,11 @@ from code_context.git.diff import FileDiff, Hunk
 from code_context.impact.change import Change
 from code_context.redaction import holds_secrets
 from code_context.tools.source import Source, refuse_secrets
-from code_context.tools.text import MAX_CHARS, ToolError, answer, fitting
+from code_context.tools.text import MAX_RANGE_CHARS, ToolError, answer, fitting
 
 _CONTEXT_LINES = 3
 _NAMES_FOR_A_FILE = 6
-_FILES_SHOWN_WHOLE = 20
+_MOST_FILES = 40  # Whose lines are read for one answer.
 
 
 class DiffTool:
@@ -22,24 +22,34 @@ class DiffTool:
         self._old = Source(change.base)
 
     def read_diff(self, path: str = "", skip: int = 0) -> str:
-        """The change under review; if it is large, its files. Numbered lines can be cited, removed (-) ones cannot."""
-        files = self._select(path)
+        """The change; past 20,000 characters, its files, or pages of a path. Only numbered lines can be cited."""
+        scope = path.strip().removeprefix("./").rstrip("/")
+        scope = "" if scope == "." else scope
+        files = self._select(scope)
         if not files:
             return "Nothing has changed."
-        if len(files) == 1:
-            return _page(list(self._patch(files[0])), skip)
-        if len(files) <= _FILES_SHOWN_WHOLE:
-            self._new.graph.texts(file.path for file in files)
-            self._old.graph.texts(file.old_path for file in files)
-            rows = list(islice((row for file in files for row in self._patch(file)), MAX_CHARS))
-            if len(fitting(rows)) == len(rows):
-                return answer(rows)
-        return _page([f"{len(files)} files changed. Give a path for its lines.", *self._listing(files)], skip)
+        if not skip and (whole := self.whole(files)):
+            return whole
+        if len(files) == 1 or (scope and len(files) <= _MOST_FILES):
+            return _page(list(self._rows(files)), skip)
+        title = (
+            f"{len(files)} files changed, too much to show. For lines, give a path with at most {_MOST_FILES} of them."
+        )
+        return _page([title, *self._listing(files)], skip)
 
-    def _select(self, path: str) -> list[FileDiff]:
-        scope = path.strip().removeprefix("./").rstrip("/")
+    def whole(self, files: list[FileDiff]) -> str:
+        """Empty unless all of it fits in one answer."""
+        rows = list(islice(self._rows(files), MAX_RANGE_CHARS)) if len(files) <= _MOST_FILES else []
+        return answer(rows, limit=MAX_RANGE_CHARS) if fitting(rows, limit=MAX_RANGE_CHARS) == rows else ""
+
+    def _rows(self, files: list[FileDiff]) -> Iterator[str]:
+        self._new.graph.texts(file.path for file in files)
+        self._old.graph.texts(file.old_path for file in files)
+        return (row for file in files for row in self._patch(file))
+
+    def _select(self, scope: str) -> list[FileDiff]:
         files = list(self._change.files.values())
-        if scope in ("", "."):
+        if not scope:
             return files
         refuse_secrets(scope)
         found = [file for file in files if scope in (file.path, file.old_path) or file.path.startswith(f"{scope}/")]

@@ -1,0 +1,72 @@
+"""What the coordinator and its teams are told, and that the checks keep what the prompts promise."""
+
+import json
+import re
+
+from code_context.agents.toolkit import index_tools
+from code_context.impact.change import read_change
+from support.model_runs import TRUE_CLAIM, Script, analyze, dispatch, shop
+from support.model_server import Reply
+
+
+def edit(repo, *areas, functions=1):
+    added = "".join(f"\n\ndef extra_{number}():\n    return {number}\n" for number in range(functions))
+    texts = {f"{area}/core.py": (repo.path / area / "core.py").read_text() for area in areas}
+    repo.commit({path: text.replace("item * 2", "item * 3") + added for path, text in texts.items()})
+    return repo
+
+
+def task_of(run, area):
+    return next(request.task for request in run.teammates if f'<evidence area="{area}">' in request.task)
+
+
+def test_a_team_starts_with_its_own_part_of_a_change_and_no_page_holds_it(repo):
+    test = "from billing.core import billing_price\n\ndef test_price():\n    assert billing_price(1)\n"
+    run = analyze(edit(shop(repo, 5, {"billing/test_core.py": test}), "billing", "orders"), base="HEAD~1")
+
+    billing, orders = task_of(run, "billing"), task_of(run, "orders")
+    assert "+6:     return item * 3" in billing.partition("<diff>")[2]
+    change = billing.partition("<change>")[2].partition("</diff>")[0]
+    assert "billing_price, extra_0 (added)" in change and "orders/core.py" not in change
+    assert "Changed files not listed here: 1" in change
+    assert "stock_view in stock/api.py uses billing_price" in change and "stock_view" not in orders
+    assert "Tests for the whole change: billing/test_core.py" in change
+    assert billing.partition("User Request:")[2][:60] != orders.partition("User Request:")[2][:60]
+    assert "item * 3" not in run.read("bundles/BUNDLE.billing.md")
+
+
+def test_a_large_change_names_symbols_of_every_file_and_leaves_the_diff_to_the_tool(repo):
+    run = analyze(edit(shop(repo, 5), "billing", "orders", functions=600), base="HEAD~1")
+
+    first = run.coordinator[0]
+    assert len(re.findall(r"(?m)^modified \w+/core.py .* and 593 more$", first.task)) == 2
+    assert "read_diff, in one turn" in first.system and "The focus team answers" in first.task
+    assert "<diff>" not in task_of(run, "billing")
+    summary = json.loads(run.coordinator[1].latest.partition("\n")[0])
+    assert "test_commands" in summary and "areas" not in summary
+
+
+def test_a_large_scope_is_given_as_changed_files_and_folders(repo):
+    many = {f"billing/{folder}/m{number}.py": "x = 1\n" for folder in ("a", "z") for number in range(30)}
+
+    run = analyze(edit(shop(repo, 1, many), "billing"), base="HEAD~1")
+
+    scope = re.search(r"Files in scope: (.*)", run.teammates[0].task)[1].split(", ")
+    assert scope[0] == "billing/core.py" and set(scope[1:]) == {"billing/ (1)", "billing/a/ (30)", "billing/z/ (30)"}
+
+
+def test_closing_words_can_flag(repo):
+    def team(request):
+        return Reply(f"- {'FLAG: ' * ('Task billing' in request.task)}{TRUE_CLAIM} It reads no FLAG.")
+
+    script = Script(dispatch("billing", "orders"), dispatch("billing-deep", "orders-deep", wave="deep"), team=team)
+
+    assert set(analyze(shop(repo, 5), script).statuses) == {"billing", "orders", "billing-deep"}
+
+
+def test_every_parameter_says_more_than_its_name(repo):
+    change = read_change(edit(shop(repo), "billing").workspace(workers=1), "HEAD~1", "HEAD")
+
+    for tool in index_tools(change.head, change).values():
+        for name, schema in tool.tool_spec["inputSchema"]["json"]["properties"].items():
+            assert schema["description"] not in (name, f"Parameter {name}")
