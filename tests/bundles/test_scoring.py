@@ -129,6 +129,21 @@ def test_the_command_prints_the_contracts_fields(shop, tmp_path, saved):
     assert list(printed["scores"]) == ["specificity", "structure", "diagrams", "depth", "cross_references"]
 
 
+def test_the_entry_page_is_not_told_to_become_a_bundle(shop, tmp_path):
+    (tmp_path / "CONTEXT.md").write_text("See `with_tax` (`billing/prices.py:13`).\n\nOr `billing/ghost.py:1`.\n")
+    printed = shop.run("score", tmp_path / "CONTEXT.md").stdout
+    assert printed.startswith("CONTEXT.md is an entry page") and "To improve" not in printed
+    assert "1 of 2 citations verified" in printed and "billing/ghost.py:1: no such file" in printed
+    assert "entry page" in json.loads(shop.run("score", tmp_path / "CONTEXT.md", "--json").stdout)["advice"][0]
+
+
+def test_a_use_in_the_evidences_own_words_is_a_cross_reference(index):
+    assert (
+        score("`Invoice.total` is used by `checkout` at `store/cart.py:8`.", index, "billing").scores.cross_references
+        == 5
+    )
+
+
 def test_a_low_score_is_no_error_but_a_missing_file_is(shop):
     assert shop.run("score", "README.md").returncode == 0
     done = shop.run("score", "nothing.md")

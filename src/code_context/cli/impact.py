@@ -3,19 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from code_context.cli.common import open_workspace, print_json
+from code_context.cli.common import Flag, open_workspace, print_json
 from code_context.impact.assess import assess
 from code_context.impact.change import read_change
 from code_context.report.impact_text import render_impact
 
 
-def impact(
-    repo: Path = Path(), *, base: str, head: str | None = None, json: Annotated[bool, Parameter(negative="")] = False
-) -> None:
+def impact(repo: Path = Path(), *, base: str, head: str | None = None, json: Flag = False) -> None:
     """Show what a change touches, breaks and reaches. No model is used.
 
     Args:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from code_context.bundles.baseline import find_baseline
 from code_context.bundles.manifest import as_text
@@ -18,6 +18,7 @@ from code_context.settings.analysis import PASS_MARK
 
 MAX_BYTES = 1_000_000
 _LISTED = 20
+_ENTRY_PAGE = "CONTEXT.md is an entry page, and the marks are those of a bundle: judge it by its citations alone."
 
 
 def score(file: Path, *, repo: Path = Path(), json: Flag = False) -> None:
@@ -37,10 +38,13 @@ def score(file: Path, *, repo: Path = Path(), json: Flag = False) -> None:
     index = build_index(workspace, commit, previous=baseline.areas)
     named = (area.id for area in index.areas.areas if bundle_path(area.id) == f"bundles/{file.name}")
     result = score_page(text, index, next(named, None))
+    if is_entry_page := file.name.casefold() == "context.md":
+        result = replace(result, uncovered=(), advice=(_ENTRY_PAGE,))
     if json:
         print_json(result)
     else:
-        print(*map(printable, _report(result)), sep="\n")
+        lines = [_ENTRY_PAGE, *_report(replace(result, advice=()))] if is_entry_page else _report(result)
+        print(*map(printable, lines), sep="\n")
 
 
 def _read(file: Path) -> str:
