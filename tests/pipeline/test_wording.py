@@ -145,3 +145,13 @@ def test_every_command_gives_an_area_the_id_of_its_bundle(repo):
     summary = json.loads((repo.path / ".code-context/heuristic_summary.json").read_text())
     graph = json.loads(repo.run("graph", "--json").stdout)
     assert [area["id"] for area in summary["areas"]] == [area["id"] for area in graph["communities"]] == list("abcd")
+
+
+def test_a_long_path_is_not_shortened_to_a_name_that_two_files_share(shop, analyze):
+    folder = "deep/" + "package/" * 6
+    files = {f"{folder}{path}": "import os\n" for path in ("a/forms.py", "b/forms.py", "b/alone.py")}
+    shop.commit({**pinned(Deep="deep/**"), **files})
+
+    page = analyze().pages["bundles/BUNDLE.deep.md"].partition("## Key files")[2].partition("##")[0]
+
+    assert f"`{folder}a/forms.py`" in page and "`forms.py`" not in page and "`alone.py`" in page

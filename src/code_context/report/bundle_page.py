@@ -1,6 +1,7 @@
 """A bundle: its frame, and the body that the index alone can write."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from code_context.bundles.evidence import Evidence, Reach, Use
@@ -75,7 +76,9 @@ def _key_files(evidence: Evidence) -> str:
     items = [item for path, symbols in by_file.items() if symbols for item in _file_items(evidence, path, symbols)]
     others = [path for path, symbols in by_file.items() if not symbols][:_OTHER_FILES]
     rest = evidence.outline.sources - sum(map(bool, by_file.values())) - len(others)
-    named = [file_name(path) for path in others] + [f"{rest:,} more"] * bool(rest)
+    short = Counter(path.rpartition("/")[2] for path in by_file)
+    named = [code(path) if short[path.rpartition("/")[2]] > 1 else file_name(path) for path in others]
+    named += [f"{rest:,} more"] * bool(rest)
     also = f"{'Also here' if items else 'No definitions were found in'}: {series(named)}." if named else ""
     return blocks(bullets(items), also)
 
