@@ -101,7 +101,9 @@ def test_a_wrong_signature_is_refused(server, signature):
 
 def test_a_large_body_is_refused_whether_declared_or_not(server):
     assert server.request("POST", "/webhook", None, PING | {"Content-Length": str(MAX_BODY_BYTES + 1)})[0] == 413
-    assert server.request("POST", "/webhook", iter([bytes(MAX_BODY_BYTES + 1)]), PING)[0] == 413
+    # This client reads nothing until it has sent everything.
+    for body in (bytes(2 * MAX_BODY_BYTES), iter([bytes(2 * MAX_BODY_BYTES)])):
+        assert server.request("POST", "/webhook", body, PING)[0] == 413
 
 
 @pytest.mark.parametrize(

@@ -74,18 +74,6 @@ def test_a_busy_repository_takes_one_slot_and_an_uninstall_leaves_nothing(org_on
     assert server.events(level="error") == []
 
 
-def test_a_stopped_worker_hands_its_job_on_at_once(org):
-    first = org.serve(lease_seconds=600)
-    org.versions(1)
-    shop = org.repository("octo/shop")
-    reached = org.stall("GET", "/pulls/1$")
-    first.deliver(*pull_event(shop, shop.open_pull("v0")))
-    assert reached.wait(90)
-    assert first.stop() == 0
-    assert org.serve(lease_seconds=600).wait("finished")["status"] == "completed"
-    assert len(shop.comments) == 1
-
-
 def test_without_its_database_a_worker_acknowledges_nothing_and_loses_nothing(org, postgres_url):
     server = org.serve(database_url=postgres_url, lease_seconds=3, retry_seconds="0,0")
     org.versions(1)

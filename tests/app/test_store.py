@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from code_context.app.database import formats, open_database, spending
+from code_context.app.database import formats, grants, open_database, spending
 from code_context.app.lease import Lease
 from code_context.app.store import Store
 from code_context.app.tenant import Tenant
@@ -27,19 +27,29 @@ def engine(tmp_path, database_url):
 def test_parallel_jobs_cannot_overspend_and_unused_tokens_return(engine):
     store = Store(engine)
     with ThreadPoolExecutor(8) as pool:
-        grants = list(pool.map(lambda _: store.reserve(1, 300, 1000), range(8)))
-    assert sorted(grant.tokens for grant in grants) == [0, 0, 0, 0, 100, 300, 300, 300]
-    assert store.reserve(2, 300, 1000).tokens == 300
+        given = list(pool.map(lambda repository: store.reserve(Tenant(1, repository), 300, 1000), range(8)))
+    assert sorted(grant.tokens for grant in given) == [0, 0, 0, 0, 100, 300, 300, 300]
+    assert store.reserve(THEIRS, 300, 1000).tokens == 300
 
-    store.settle(max(grants, key=lambda grant: grant.tokens), used=50)
-    assert store.reserve(1, 300, 1000).tokens == 250
+    store.settle(max(given, key=lambda grant: grant.tokens), used=50)
+    assert store.reserve(OURS, 300, 1000).tokens == 250
+
+
+def test_a_dead_worker_s_job_costs_what_it_had_used(engine):
+    store = Store(engine)
+    store.reserve(OURS, 1000, 1000)
+    lost = store.reserve(OURS, 1000, 1000)
+    store.record(lost, used=40)
+    assert store.reserve(OURS, 1000, 1000).tokens == 960
+    store.settle(lost, used=40)  # It was only frozen.
+    assert store.reserve(SIBLING, 1000, 1000).tokens == 0
 
 
 def test_yesterday_does_not_count(engine):
     yesterday = datetime.now(UTC).date() - timedelta(days=1)
     with engine.begin() as connection:
         connection.execute(spending.insert().values(installation=1, day=yesterday, tokens=1000))
-    assert Store(engine).reserve(1, 300, 1000).tokens == 300
+    assert Store(engine).reserve(OURS, 300, 1000).tokens == 300
 
 
 def test_results_stay_with_their_tenant_and_go_with_it(engine):
@@ -50,14 +60,14 @@ def test_results_stay_with_their_tenant_and_go_with_it(engine):
     store.forget_repository(SIBLING)
     assert [store.archive(tenant, "branch") for tenant in (OURS, SIBLING)] == [str(OURS).encode(), None]
 
-    grant = store.reserve(1, 300, 1000)
+    grant = store.reserve(OURS, 300, 1000)
     store.forget_installation(1)
     store.save_result(OURS, "branch", "from a job that was still running", b"late")
     store.settle(grant, used=10)
     assert store.tenants() == {THEIRS}
     assert [store.revision(tenant, "branch") for tenant in (OURS, THEIRS)] == [None, f"at {THEIRS}"]
     with engine.connect() as connection:
-        assert connection.execute(spending.select()).all() == []
+        assert [connection.execute(table.select()).all() for table in (spending, grants)] == [[], []]
 
 
 def test_old_results_expire_but_the_baseline_stays(engine):

@@ -44,7 +44,8 @@ class Server:
         self._log = data_dir.with_name(f"{uuid.uuid4()}.log")
         command = [sys.executable, "-I", "-m", "code_context", "serve", "--port", "0"]
         with self._log.open("wb") as log:
-            variables = os.environ | variables | {"DATA_DIR": str(data_dir)}
+            # Without cached bytecode, every job would compile the package again.
+            variables = os.environ | variables | {"DATA_DIR": str(data_dir), "PYTHONDONTWRITEBYTECODE": ""}
             self.process = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
 
     @property

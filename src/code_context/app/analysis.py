@@ -3,12 +3,13 @@
 import os
 import resource
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import structs
 
-from code_context.app.logs import LogProgress, log_as_json
+from code_context.app.logs import log_as_json
 from code_context.app.order import BASELINE, RESULT, Order, Report
 from code_context.errors import CodeContextError
 from code_context.events.host import Host
@@ -18,9 +19,26 @@ from code_context.git.remote import RemoteError, with_token
 from code_context.git.repository import GitError, Repository
 from code_context.github.client import GitHub, GitHubError
 from code_context.index.workspace import Workspace
+from code_context.progress import Progress
 from code_context.publish import archive
 
 _MAX_PACKS = 50
+
+
+class _JobProgress(Progress):
+    def __init__(self, order: Order, report: Report) -> None:
+        self._order = order
+        self._report = report
+
+    def note(self, text: str) -> None:
+        self._order.task.log.info("note", text=text)
+
+    def warn(self, text: str) -> None:
+        self._order.task.log.warning("warning", text=text)
+
+    def spent(self, tokens: int) -> None:
+        self._report.tokens = tokens
+        self._report.save(Path(self._order.scratch))
 
 
 def follow_order(message: bytes) -> None:
@@ -38,8 +56,6 @@ def follow_order(message: bytes) -> None:
         if _hit_file_limit(Path(order.git_dir)):
             report.error = "The repository is too large. The App's operator can raise CODE_CONTEXT_CLONES_MEGABYTES."
             report.transient = False
-        if report.tokens is None and not order.settings.model.limits(order.task.full).fail_fast:
-            report.tokens = 0  # Model work raises only when it is told to fail fast, so none had begun.
     except MemoryError:
         report.error = "The analysis ran out of memory. The App's operator can raise CODE_CONTEXT_JOB_MEGABYTES."
     except Exception:
@@ -55,13 +71,13 @@ def _hit_file_limit(git_dir: Path) -> bool:
 
 
 def _run(order: Order, report: Report) -> None:
-    host = _host(order)
+    host = _host(order, _JobProgress(order, report))
     target = _resolve_now(order.task.job, host)
     if isinstance(target, Ignored) or (not order.task.asked and _revision(target) == order.done):
         host.workspace.progress.note(target.reason if isinstance(target, Ignored) else "This commit is already done.")
         report.status = "skipped"
         return
-    report.head, report.done, report.tokens = target.head, None, None
+    report.head, report.done = target.head, None
     report.save(Path(order.scratch))
     _publish(order, report, target, host)
     # Every fetch adds a pack. Unlike `gc`, this keeps the heads of pull requests, which no ref here names.
@@ -75,16 +91,25 @@ def _publish(order: Order, report: Report, target: Target, host: Host) -> None:
     from code_context.events.handler import carry_out
 
     outcome = carry_out(target, host)
-    report.status, report.tokens, report.transient = outcome.status, outcome.tokens, bool(outcome.failures)
+    report.status, report.transient = outcome.status, bool(outcome.failures)
     if not outcome.analysis:
         report.done = order.done
         return
-    overtaken = target.pull and host.publishing.comment == "always" and not outcome.comment_url
-    if not outcome.failures and not overtaken:
+    if not outcome.failures and _still_current(target, host):
         report.done = _revision(target)
     # Only a model's text is worth carrying from one push of a pull request to the next, and never a fork's.
     if outcome.is_baseline or (target.pull and host.model.enabled and not target.outside):
         Path(order.scratch, RESULT).write_bytes(archive.pack(output_files(outcome.analysis)))
+
+
+def _still_current(target: Target, host: Host) -> bool:
+    """A pull request that moved on or closed meanwhile got no comment, and may come back to this commit."""
+    if not (pull := target.pull):
+        return True
+    with suppress(CodeContextError):  # In doubt, the next delivery does the work again.
+        now = _resolve_now(PullRequestJob(repo=target.repo, number=pull.number, pull=pull), host)
+        return isinstance(now, Target) and _revision(now) == _revision(target)
+    return False
 
 
 def _resolve_now(job: Job, host: Host) -> Target | Ignored:
@@ -104,17 +129,13 @@ def _revision(target: Target) -> str:
     return f"{target.head} into {target.pull.base.ref}" if target.pull else target.head
 
 
-def _host(order: Order) -> Host:
+def _host(order: Order, progress: Progress) -> Host:
     scratch, git_dir, name = Path(order.scratch), Path(order.git_dir), order.task.job.repo.full_name
     server = server_url(order.api_url)
     repo = Repository(git_dir, git_dir, bare=True)
     repo.run("init", "--bare", "--template=", ".")
     # Set for every job, because a repository can be renamed.
     repo.run("config", "--", "remote.origin.url", order.task.clone_url or f"{server}/{name}.git")
-    baseline = scratch / "baseline" if (scratch / BASELINE).exists() else None
-    if baseline:
-        archive.unpack((scratch / BASELINE).read_bytes(), baseline)
-    progress = LogProgress(order.task.log)
     return Host(
         workspace=Workspace(with_token(repo, server, order.token), order.settings.index, progress),
         github=GitHub(order.api_url, order.token, name, order.login),
@@ -122,9 +143,20 @@ def _host(order: Order) -> Host:
         output_dir=scratch / "output",
         publishing=order.settings.publishing,
         model=order.settings.model,
-        baseline=baseline,
+        baseline=_baseline(scratch, progress),
         notice=order.notice,
     )
+
+
+def _baseline(scratch: Path, progress: Progress) -> Path | None:
+    if not (scratch / BASELINE).exists():
+        return None
+    try:
+        archive.unpack((scratch / BASELINE).read_bytes(), scratch / "baseline")
+    except archive.BadArtifact as error:  # Only a job that goes on can replace it.
+        progress.warn(f"The stored baseline was not used. {error}")
+        return None
+    return scratch / "baseline"
 
 
 def server_url(api_url: str) -> str:

@@ -47,7 +47,17 @@ spending = sa.Table(
     _schema,
     sa.Column("installation", sa.BigInteger, primary_key=True),
     sa.Column("day", sa.Date, primary_key=True),
-    sa.Column("tokens", sa.BigInteger),
+    sa.Column("tokens", sa.BigInteger),  # Those of open grants included.
+)
+grants = sa.Table(
+    "grants",
+    _schema,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("installation", sa.BigInteger),
+    sa.Column("repository", sa.BigInteger),
+    sa.Column("day", sa.Date),
+    sa.Column("unused", sa.BigInteger),
+    sa.ForeignKeyConstraint(["installation", "day"], list(spending.primary_key), ondelete="CASCADE"),
 )
 
 

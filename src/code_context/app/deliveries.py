@@ -23,6 +23,7 @@ class Task(Struct, frozen=True, kw_only=True, tag=True):
     job: PullRequestJob | CommandJob | RefreshJob
     asked: bool  # A person wants it, even for a commit that is done.
     attempt: int = 0
+    spent: int = 0  # Tokens, by the earlier attempts.
 
     @property
     def subject(self) -> str:

@@ -5,8 +5,6 @@ import logging
 from datetime import UTC, datetime
 from typing import TextIO
 
-from code_context.progress import Progress
-
 
 class Log:
     """Adds its fields to every event."""
@@ -25,17 +23,6 @@ class Log:
 
     def _write(self, level: int, event: str, fields: dict[str, object], traceback: bool = False) -> None:
         logging.getLogger("code_context").log(level, event, extra={"fields": self._fields | fields}, exc_info=traceback)
-
-
-class LogProgress(Progress):
-    def __init__(self, log: Log) -> None:
-        self._log = log
-
-    def note(self, text: str) -> None:
-        self._log.info("note", text=text)
-
-    def warn(self, text: str) -> None:
-        self._log.warning("warning", text=text)
 
 
 class _JsonFormatter(logging.Formatter):

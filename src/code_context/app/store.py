@@ -1,24 +1,24 @@
 """What workers share: who is alive, which repositories are served, their last results, and tokens spent."""
 
+import secrets
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import TypeVar
 
 import sqlalchemy as sa
 from msgspec import Struct
 from sqlalchemy.dialects import postgresql, sqlite
 
-from code_context.app.database import results, spending, tenants, workers
+from code_context.app.database import grants, results, spending, tenants, workers
 from code_context.app.tenant import Tenant
 
 T = TypeVar("T")
 
 
 class Grant(Struct, frozen=True):
-    installation: int
-    day: date
+    id: str
     tokens: int
 
 
@@ -81,19 +81,34 @@ class Store:
         with suppress(sa.exc.IntegrityError):
             self._write(row.on_conflict_do_update(index_elements=list(key), set_=values))
 
-    def reserve(self, installation: int, wanted: int, daily_budget: int) -> Grant:
-        """Charge a job's whole allowance before it runs, so that neither parallel jobs nor a crash can overspend."""
-        day = datetime.now(UTC).date()
-        row = self._insert(spending).values(installation=installation, day=day, tokens=0)
-        locked = row.on_conflict_do_update(index_elements=["installation", "day"], set_={"tokens": spending.c.tokens})
+    def reserve(self, tenant: Tenant, wanted: int, daily_budget: int) -> Grant:
+        """Charge a job's whole allowance before it runs, so that parallel jobs cannot overspend."""
+        self._close(_owned(grants, tenant))  # A repository has one job at a time, so this one's worker died.
+        today = {"installation": tenant.installation, "day": datetime.now(UTC).date()}
+        row = self._insert(spending).values(**today, tokens=0)
+        locked = row.on_conflict_do_update(index_elements=list(today), set_={"tokens": spending.c.tokens})
         with self._engine.begin() as connection:
             spent = connection.execute(locked.returning(spending.c.tokens)).scalar_one()
-            grant = Grant(installation, day, max(0, min(wanted, daily_budget - spent)))
-            connection.execute(_charge(grant, grant.tokens))
+            grant = Grant(secrets.token_hex(8), max(0, min(wanted, daily_budget - spent)))
+            connection.execute(spending.update().filter_by(**today).values(tokens=spent + grant.tokens))
+            connection.execute(
+                grants.insert().values(**today, id=grant.id, repository=tenant.repository, unused=grant.tokens)
+            )
         return grant
 
+    def record(self, grant: Grant, used: int) -> None:
+        """What the job will cost if its worker dies now."""
+        self._write(grants.update().filter_by(id=grant.id).values(unused=grant.tokens - used))
+
     def settle(self, grant: Grant, used: int) -> None:
-        self._write(_charge(grant, used - grant.tokens))
+        self.record(grant, used)
+        self._close(grants.c.id == grant.id)
+
+    def _close(self, which: sa.ColumnElement[bool]) -> None:
+        with self._engine.begin() as connection:
+            for closed in connection.execute(grants.delete().where(which).returning(grants)).all():
+                its_day = spending.update().filter_by(installation=closed.installation, day=closed.day)
+                connection.execute(its_day.values(tokens=spending.c.tokens - closed.unused))
 
     def expire(self, before: datetime, keep_subject: str) -> None:
         self._write(
@@ -104,8 +119,3 @@ class Store:
 
 def _owned(table: sa.Table, tenant: Tenant) -> sa.ColumnElement[bool]:
     return sa.and_(table.c.installation == tenant.installation, table.c.repository == tenant.repository)
-
-
-def _charge(grant: Grant, tokens: int) -> sa.Update:
-    today = spending.update().where(spending.c.installation == grant.installation, spending.c.day == grant.day)
-    return today.values(tokens=spending.c.tokens + tokens)

@@ -12,6 +12,7 @@ from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from code_context.app.database import first_line
 from code_context.app.deliveries import read_delivery
@@ -30,6 +31,18 @@ class _Refusal(Exception):
         self.reason = reason
 
 
+class _EarlyResponse(JSONResponse):
+    """Waits for the rest of the request. Closing now would reset the connection, and hide the status."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with anyio.move_on_after(_BODY_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+        await send({"type": "http.response.body"})
+
+
 def routes(secret: str, queue: Queue, healthy: Callable[[], bool]) -> Starlette:
     turns = anyio.CapacityLimiter(queue.parallel_puts)
 
@@ -43,7 +56,8 @@ def routes(secret: str, queue: Queue, healthy: Callable[[], bool]) -> Starlette:
             outcome = await anyio.to_thread.run_sync(_store, queue, event, delivery, body, log, limiter=turns)
         except _Refusal as refusal:
             log.warning("refused", status=refusal.status, reason=refusal.reason)
-            return JSONResponse({"error": refusal.reason}, refusal.status, {"Connection": "close"})
+            response = _EarlyResponse if refusal.status == 413 else JSONResponse
+            return response({"error": refusal.reason}, refusal.status, {"Connection": "close"})
         log.info(outcome)
         return JSONResponse({"status": outcome}, 202 if outcome == "queued" else 200)
 

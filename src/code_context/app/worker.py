@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from msgspec import structs
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from code_context.app.clones import Clone, Clones
@@ -62,7 +62,8 @@ class Worker:
             report = Report(transient=True)
         if report.transient and not self._is_last(work):
             delay = self.server.retry_seconds[work.attempt]
-            self._insist(lambda: self.queue.put(structs.replace(work, attempt=work.attempt + 1), delay))
+            again = structs.replace(work, attempt=work.attempt + 1, spent=work.spent + report.tokens)
+            self._insist(lambda: self.queue.put(again, delay))
             work.log.info("will retry", in_seconds=delay)
 
     def running(self) -> dict[threading.Event, Tenant]:
@@ -150,10 +151,10 @@ class Worker:
             notice=_NO_TOKENS if grant and not grant.tokens else "",
         )
         try:
-            report = self._supervise(order, clone)
+            report = self._supervise(order, clone, grant)
         finally:
-            if grant and (used := Report.load(clone.scratch).tokens) is not None:
-                store.settle(grant, used)
+            if grant:
+                store.settle(grant, Report.load(clone.scratch).tokens)
         clone.sound = report.clone_sound
         result = clone.scratch / RESULT
         store.save_result(
@@ -166,7 +167,8 @@ class Worker:
         if not model.enabled:
             return self.operator, None
         limits = model.limits(task.full)
-        grant = self.store.reserve(task.tenant.installation, limits.token_budget, self.server.daily_token_budget)
+        wanted = max(1, limits.token_budget - task.spent)  # All attempts share one allowance.
+        grant = self.store.reserve(task.tenant, wanted, self.server.daily_token_budget)
         if grant.tokens:
             seconds = min(limits.max_duration, self.server.job_seconds * _MODEL_SHARE_OF_TIME)
             model = structs.replace(model, token_budget=grant.tokens, max_duration=seconds)
@@ -174,7 +176,7 @@ class Worker:
             model = structs.replace(model, provider="none")
         return structs.replace(self.operator, model=model), grant
 
-    def _supervise(self, order: Order, clone: Clone) -> Report:
+    def _supervise(self, order: Order, clone: Clone, grant: Grant | None) -> Report:
         server, removed = self.server, threading.Event()
         bounds = Bounds(
             seconds=server.job_seconds,
@@ -183,13 +185,23 @@ class Worker:
             silence_seconds=server.lease_seconds / 2,
         )
 
+        recorded = 0
+
         def abandoned() -> bool:
             return self._stopping or removed.is_set()
+
+        def pulse() -> bool:
+            nonlocal recorded
+            if grant and (used := Report.load(clone.scratch).tokens) != recorded:
+                with suppress(SQLAlchemyError):  # The lease decides whether the database is lost.
+                    self.store.record(grant, used)
+                    recorded = used
+            return self.lease.held and not abandoned()
 
         self._running[removed] = order.task.tenant
         try:
             message = msgspec.json.encode(order)
-            status, last_words = run_confined(_CHILD, message, bounds, lambda: self.lease.held and not abandoned())
+            status, last_words = run_confined(_CHILD, message, bounds, pulse)
             if last_words:
                 order.task.log.warning("stderr", text=last_words)
             error = status and f"The analysis ended with status {status}. It may need more memory than it is allowed."
@@ -215,7 +227,8 @@ class Worker:
             if isinstance(job, RefreshJob)
             else isinstance(job, PullRequestJob) and job.pull and job.pull.head.sha
         )
-        if head := report.head or named:
+        # Trouble before any analysis must not replace the check run of a commit that is done.
+        if (head := report.head or named) and not (report.done or "").startswith(head):
             check = CheckRun(
                 name=self.operator.publishing.name,
                 head=head,
