@@ -60,7 +60,7 @@ class Delivery:
 
     def publish(self, analysis: pipeline.Analysis) -> Outcome:
         outcome, target = self.outcome, self.target
-        outcome.status, outcome.analysis, outcome.tokens = analysis.status, analysis, analysis.usage.tokens
+        outcome.status, outcome.analysis = analysis.status, analysis
         outcome.is_baseline = target.refreshes_default
         repository_url = f"{self.host.server_url}/{self.host.github.repository}"
         self._render(analysis, Links(repository_url))  # The artifact holds the comment, and the comment links to it.
@@ -82,7 +82,7 @@ class Delivery:
         notes = (f"*{markdown.text(note)}*" for note in (*reply.warnings, self.host.notice) if note)
         footer = f"<sub>Citations were checked against {self.target.head}.</sub>" if reply.text else ""
         outcome.summary = markdown.blocks(quoted, text, *notes, footer)
-        outcome.status, outcome.tokens = "completed" if reply.text else "partial", reply.usage.tokens
+        outcome.status = "completed" if reply.text else "partial"
         with self._publisher("answer"):
             name = f"{self.settings.name} answer {asked.comment_id}"
             comment = keep_comment(self.host.github, asked.number, name, outcome.summary)

@@ -44,7 +44,6 @@ class Outcome:
     summary: str = ""  # Markdown: the comment, the answer, or why nothing was done.
     head: str = ""
     analysis: "Analysis | None" = None
-    tokens: int = 0
     is_baseline: bool = False  # The output folder describes the default branch.
     failures: list[str] = field(default_factory=list)  # The publishers that failed.
     artifact_url: str = ""
