@@ -18,6 +18,7 @@ MOST_AREAS = 60
 MOST_PLACES = 8
 MOST_CHANGED_FILES = 25
 MOST_FILES = 40
+DIFF_CHARACTERS = 32_000  # About 600 lines, context included.
 _NOT_FOR_A_CHANGE = ("volume", "languages", "areas", "entry_points", "hotspots")
 _NOT_FOR_READERS = re.compile(r"(?ms)^```mermaid$.*?^```\n+|^## Git context$.*")
 
@@ -69,11 +70,11 @@ def change_outline(assignment: Assignment, areas: Container[str] | None = None) 
 
 
 def small_diff(assignment: Assignment, areas: Container[str]) -> str:
-    """The areas' part of the diff, if read_diff would give it whole: asking for it would cost a turn."""
+    """The areas' part of the diff, unless it is large: asking for it would cost a turn."""
     if not (change := assignment.change):
         return ""
     files = [change.files[file.path] for file in _changed_in(assignment, areas)]
-    return DiffTool(Source(assignment.index), change).whole(files)
+    return DiffTool(Source(assignment.index), change).whole(files, DIFF_CHARACTERS)
 
 
 def file_scope(assignment: Assignment, areas: Container[str]) -> list[str]:

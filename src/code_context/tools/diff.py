@@ -28,7 +28,7 @@ class DiffTool:
         files = self._select(scope)
         if not files:
             return "Nothing has changed."
-        if not skip and (whole := self.whole(files)):
+        if not skip and (whole := self.whole(files, MAX_RANGE_CHARS)):
             return whole
         if len(files) == 1 or (scope and len(files) <= _MOST_FILES):
             return _page(list(self._rows(files)), skip)
@@ -37,10 +37,10 @@ class DiffTool:
         )
         return _page([title, *self._listing(files)], skip)
 
-    def whole(self, files: list[FileDiff]) -> str:
-        """Empty unless all of it fits in one answer."""
-        rows = list(islice(self._rows(files), MAX_RANGE_CHARS)) if len(files) <= _MOST_FILES else []
-        return answer(rows, limit=MAX_RANGE_CHARS) if fitting(rows, limit=MAX_RANGE_CHARS) == rows else ""
+    def whole(self, files: list[FileDiff], limit: int) -> str:
+        """Empty unless all of it fits in `limit` characters."""
+        rows = list(islice(self._rows(files), limit)) if len(files) <= _MOST_FILES else []
+        return answer(rows, limit=limit) if fitting(rows, limit=limit) == rows else ""
 
     def _rows(self, files: list[FileDiff]) -> Iterator[str]:
         self._new.graph.texts(file.path for file in files)
