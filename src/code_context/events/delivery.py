@@ -202,6 +202,7 @@ class Delivery:
             title = markdown.count(broken, "broken use")
         else:
             title = f"{markdown.count(len(impact.communities), 'area')} changed" if impact else "Context refreshed"
+        is_incomplete = analysis.status != "completed" or bool(impact and impact.unmeasured)
         texts = [bundle.text for bundle in analysis.bundles]
         return CheckRun(
             name=self.settings.name,
@@ -209,7 +210,7 @@ class Delivery:
             number=pull.number if pull else None,
             title=title,
             summary=self.outcome.summary,
-            conclusion="neutral" if broken or analysis.status != "completed" else "success",
+            conclusion="neutral" if broken or is_incomplete else "success",
             pages=() if self.host.run else texts if impact else [analysis.context, *texts],
             annotations=annotations(impact) if impact else (),
         )
@@ -217,5 +218,5 @@ class Delivery:
 
 def _has_findings(impact: Impact) -> bool:
     forgotten = any(companion.warn for companion in impact.companions)
-    scanned = any(note.kind == "finding" for note in impact.care)
-    return bool(impact.broken or impact.api or impact.drift or forgotten or scanned)
+    scanned = any(note.kind in ("finding", "excuse") for note in impact.care)
+    return bool(impact.broken or impact.unmeasured or impact.api or impact.drift or forgotten or scanned)

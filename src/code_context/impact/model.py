@@ -135,5 +135,10 @@ class Impact(Struct, frozen=True, kw_only=True):
     skipped: list[Skipped]  # Changed files that were not analysed.
     elsewhere: dict[str, Location]  # Of the paths in `files`, `tests` and `companions`, those that the head lacks.
 
+    @property
+    def unmeasured(self) -> list[str]:
+        """Files that this change takes out of the analysis. An empty `broken` says nothing about them."""
+        return [each.path for each in self.skipped if each.parsed_before]
+
     def place_of(self, path: str) -> Location:
         return self.elsewhere.get(path) or Location(path, 0, self.head)

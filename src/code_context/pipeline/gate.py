@@ -13,6 +13,10 @@ def check_gate(analysis: Analysis, settings: AnalysisSettings) -> None:
     if "broken" in settings.fail_on and analysis.impact and (broken := analysis.impact.broken):
         places = series([f"{use.path}:{use.line}" for use in broken], _NAMED)
         causes.append(f"this change breaks {count(len(broken), 'use')}, at {places}")
+    if "broken" in settings.fail_on and analysis.impact and (paths := analysis.impact.unmeasured):
+        causes.append(
+            f"this change takes {series(paths, _NAMED)} out of the analysis, so breaks there are not measured"
+        )
     scored = (bundle for bundle in analysis.bundles if bundle.score.citations.total)  # Else it has nothing to cite.
     weak = [f"{bundle.area} ({bundle.score.total})" for bundle in scored if bundle.score.total < settings.min_score]
     if "score" in settings.fail_on and weak:

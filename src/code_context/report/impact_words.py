@@ -39,7 +39,7 @@ def notices(impact: Impact) -> list[str]:
     found = []
     if paths := series([f"`{path}`" for path in impact.conflicts], 3):
         found.append(f"This change conflicts with its base in {paths}, so it was judged against the merge base.")
-    if paths := series([f"`{each.path}`" for each in impact.skipped if each.parsed_before], 3):
+    if paths := series([f"`{path}`" for path in impact.unmeasured], 3):
         found.append(f"This change takes {paths} out of the analysis, so what breaks there is not measured.")
     return found
 
