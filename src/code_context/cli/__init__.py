@@ -39,6 +39,8 @@ def main() -> None:
         _fail(error)
     except BrokenPipeError:
         sys.exit(1)
+    finally:
+        gc.freeze()  # Else the interpreter walks the whole index once more as it exits.
 
 
 def _version() -> str:

@@ -130,7 +130,7 @@ def blob_hunks(repo: Repository, pairs: Sequence[tuple[str, str]], max_bytes: in
 
 def _parse(patch: bytes) -> dict[int, list[Hunk] | None]:
     found: dict[int, list[Hunk] | None] = {}
-    number, hunks = 0, []
+    number, hunks = 0, list[Hunk]()
     for name, binary, old_start, old_count, new_start, new_count in _HEADER.findall(b"\n" + patch):
         if name:
             number, hunks = int(name), []

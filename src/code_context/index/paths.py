@@ -1,6 +1,7 @@
 """What a path alone says about a file."""
 
 import re
+from functools import lru_cache
 
 from code_context.languages import language_name
 
@@ -23,6 +24,7 @@ def is_test_case(path: str) -> bool:
     return bool(_TEST_NAME.search(path)) and language_name(path) is not None
 
 
+@lru_cache(maxsize=1 << 17)
 def is_test(path: str) -> bool:
     """A file of tests, or a helper or fixture that lives among them."""
     return is_test_case(path) or bool(_TEST_FOLDER.search(path))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from hashlib import blake2b
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -154,9 +155,8 @@ class Store:
         path = file.path
         sources = [path] * (file.lines + 2)
         for each in self._outline(file):
-            sources[each.first_line : each.end_line + 1] = [f"{path}#{each.label}"] * (
-                each.end_line + 1 - each.first_line
-            )
+            first, stop = each.first_line, each.end_line + 1
+            sources[first:stop] = [f"{path}#{each.label}"] * (stop - first)
         edges = {
             Edge(kind, sources[line], target, path, line, name, misfit): None
             for kind, target, name, misfit, lines in packed.edges
@@ -167,8 +167,4 @@ class Store:
             for kind, name, state, lines in packed.unresolved
             for line in lines
         }
-        return Links(sorted(edges, key=_line), sorted(unresolved, key=_line))
-
-
-def _line(use: Edge | Unresolved) -> int:
-    return use.line
+        return Links(sorted(edges, key=attrgetter("line")), sorted(unresolved, key=attrgetter("line")))

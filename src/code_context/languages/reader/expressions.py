@@ -22,7 +22,7 @@ class Arguments(Struct):
 
 
 def text(node: Node | None) -> str:
-    return str(node.text or b"", "utf-8", "replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def children(node: Node | None) -> list[Node]:
@@ -62,6 +62,8 @@ class Expressions:
         form = self._forms.get(node.type)
         if form is None:
             return f.UNKNOWN
+        if not node.child_count:  # Cheaper to read again than to remember.
+            return form(self, node)
         key = node.id
         expression = self._read.get(key)
         if expression is None:
@@ -72,6 +74,12 @@ class Expressions:
             expression = self._read[key] = form(self, node)
             self._depth -= 1
         return expression
+
+    def read_all(self, nodes: Iterable[Node]) -> None:
+        done = self._read
+        for node in nodes:
+            if node.id not in done:
+                self.read(node)
 
     def force(self, lazy: Lazy) -> int:
         if lazy is None or isinstance(lazy, Node):
@@ -95,7 +103,7 @@ class Expressions:
             key = ("references", expression, 0, name) if isinstance(found, int) or found[0].named else None
             if settled and variables and not self._forcing:
                 scope.known[spelling] = (position, name, expression, key)
-        if key is not None:
+        if key is not None and position not in self.uses:
             self.uses[position] = (key, node.start_point[0])
         self._mention = (expression, node, name)
         return expression
@@ -103,7 +111,10 @@ class Expressions:
     def refer(self, node: Node) -> None:
         """Note a bare name's use, if it is one, without reading what a local variable holds."""
         position = node.start_byte
-        if position not in self.uses and self.is_free(node):
+        if position in self.uses:
+            return
+        known = self._scope_at(position).holder.known.get(node.text)
+        if known[3] if known is not None and position >= known[0] else self.is_free(node):
             self.read(node)
 
     def look_up(self, name: str, position: int) -> int:
@@ -112,7 +123,7 @@ class Expressions:
 
     def is_free(self, node: Node) -> bool:
         """Whether a name is no local variable."""
-        found = self._find(str(node.text or b"", "utf-8", "replace"), node.start_byte)[0]
+        found = self._find((node.text or b"").decode("utf-8", "replace"), node.start_byte)[0]
         return isinstance(found, int) or found[0].named
 
     def _find(self, name: str, position: int, variables: bool = True) -> tuple[int | list[Binding], bool]:
@@ -158,7 +169,7 @@ class Expressions:
         """`receiver.name`, as a use."""
         if node is None:
             return f.UNKNOWN
-        name, expression = str(node.text or b"", "utf-8", "replace"), receiver
+        name, expression = (node.text or b"").decode("utf-8", "replace"), receiver
         if receiver > f.NOTHING:
             expression = self.table.setdefault((f.MEMBER, name, 0, (receiver,)), len(self.table))
             self.uses[node.start_byte] = (("references", expression, 0, name), node.start_point[0])
@@ -192,12 +203,13 @@ class Expressions:
         if self.language.overloads:
             shape = self._arguments(arguments)
         else:
-            shape = self.make(f.ARGUMENTS, arguments.keywords, int(arguments.open), (0,) * len(arguments.positional))
+            counted = (f.ARGUMENTS, arguments.keywords, 1 if arguments.open else 0, (0,) * len(arguments.positional))
+            shape = self.table.setdefault(counted, len(self.table))
         noted = self._calls[node.id] = (self.use_as("calls", callee, shape), arguments)
         return noted
 
     def _arguments(self, arguments: Arguments) -> int:
-        parts = tuple([self.force(argument) for argument in arguments.positional])
+        parts = tuple(map(self.force, arguments.positional))
         return self.make(f.ARGUMENTS, arguments.keywords, int(arguments.open), parts)
 
     def result(self, callee: int, arguments: Arguments | None = None) -> int:
@@ -241,7 +253,7 @@ class Expressions:
         return self.instance(self.apply(self.make(f.LIBRARY, name), arguments))
 
     def either(self, alternatives: Iterable[Lazy]) -> int:
-        parts = dict.fromkeys([self.force(alternative) for alternative in alternatives])
+        parts = dict.fromkeys(map(self.force, alternatives))
         parts.pop(f.NOTHING, None)
         if len(parts) < 2:
             return next(iter(parts), f.NOTHING)

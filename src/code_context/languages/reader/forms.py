@@ -19,11 +19,17 @@ def each(types: str, reading: Callable[..., Any]) -> dict[str, Callable[..., Any
 
 def child(node: Node | None, *types: str) -> Node | None:
     """The first child of one of these types, named or not."""
-    return next((each for each in node.children if each.type in types), None) if node else None
+    for each in node.children if node else ():
+        if each.type in types:
+            return each
+    return None
 
 
 def first_child(node: Node | None) -> Node | None:
-    return next(iter(children(node)), None)
+    for each in node.named_children if node else ():
+        if not each.is_extra:
+            return each
+    return None
 
 
 def nothing(reader: Reader, node: Node) -> int:
@@ -96,7 +102,10 @@ def element(receiver: str) -> Form:
 
 def arguments(node: Node | None, spreads: Collection[str] = ()) -> Arguments:
     given = children(node)
-    return Arguments(given, "", bool(spreads) and any(argument.type in spreads for argument in given))
+    for argument in given if spreads else ():
+        if argument.type in spreads:
+            return Arguments(given, "", True)
+    return Arguments(given)
 
 
 def call(callee: str, argument_list: str = "arguments", spreads: Collection[str] = ()) -> Callee:

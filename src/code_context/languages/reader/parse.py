@@ -43,8 +43,7 @@ def read_file(language: Language, dialect: Dialect, source: bytes) -> tuple[f.Fa
     _declare(reader, captures.get("declaration", []))
     for node in _in_order(captures.get("call", [])):
         reader.call(node)
-    for node in _in_order(captures.get("use", [])):
-        reader.read(node)
+    reader.read_all(_in_order(captures.get("use", [])))
     for node in _in_order(captures.get("name", [])):
         reader.refer(node)
     for action in reader.later:

@@ -24,7 +24,8 @@ def required_module(node: Node | None) -> Node | None:
     """The string in `require("m")` or `import("m")`."""
     if node is None or node.type != "call_expression":
         return None
-    if text(node.child_by_field_name("function")) not in ("require", "import"):
+    callee = node.child(0)
+    if callee is None or callee.type == "member_expression" or callee.text not in (b"require", b"import"):
         return None
     argument = first_child(node.child_by_field_name("arguments"))
     return argument if argument is not None and argument.type == "string" else None
@@ -88,7 +89,8 @@ def _result(reader: Reader, node: Node) -> int:
     function = node.child_by_field_name("function")
     if function is not None and text(function.child_by_field_name("property")) == "bind":
         return reader.read(function.child_by_field_name("object")) if len(arguments.positional) < 2 else f.UNKNOWN
-    value = reader.result(reader.apply(callee, children(node.child_by_field_name("type_arguments"))), arguments)
+    stated = node.child_by_field_name("type_arguments")
+    value = reader.result(reader.apply(callee, children(stated)) if stated else callee, arguments)
     if node.type == "new_expression":
         return reader.first(value, reader.instance(callee))
     return reader.unwrapped(value) if function is not None and function.type == "await_expression" else value
