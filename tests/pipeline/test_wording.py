@@ -155,3 +155,12 @@ def test_a_long_path_is_not_shortened_to_a_name_that_two_files_share(shop, analy
     page = analyze().pages["bundles/BUNDLE.deep.md"].partition("## Key files")[2].partition("##")[0]
 
     assert f"`{folder}a/forms.py`" in page and "`forms.py`" not in page and "`alone.py`" in page
+
+
+def test_a_function_that_calls_its_namesake_in_another_file(repo):
+    app = "import lib\n\ndef run():\n    lib.run()\n    lib.stop()\n"
+    repo.commit({"app.py": app, "lib.py": "def run():\n    pass\n\ndef stop():\n    pass\n"})
+    done = repo.run("analyze")
+    assert done.returncode == 0, done.stderr
+    pages = "".join(page.read_text() for page in (repo.path / ".code-context" / "bundles").iterdir())
+    assert "`run` calls `stop` (`app.py:5`)" in pages

@@ -69,7 +69,8 @@ class CallTrees:
     def _tree(self, root: Symbol) -> list[Call]:
         below: dict[str, list[Call]] = {}
         depths = {root.qualified: 0}
-        frontier = list(self._calls[_key(root)].values())
+        # A page tells functions apart by name, so a namesake in another file would close a loop.
+        frontier = [call for call in self._calls[_key(root)].values() if call.callee.qualified != root.qualified]
 
         def promise(call: Call) -> float:
             siblings = len(below.get(call.caller.qualified, ()))
