@@ -27,7 +27,7 @@ def _describe(reader: Reader, draft: Draft) -> None:
         draft.body = draft.body or node.children[-1]
         reader.define(draft, name and (name.child_by_field_name("name") or name))
         if base := first_child(node.child_by_field_name("superclass")):
-            reader.inherit(draft, base)
+            reader.inherit(draft, partial(_base, reader, draft.outer.definition, base))
         return
     if name is not None:
         draft.kind = "constructor" if name.text == b"initialize" else "method" if draft.outer.definition else "function"
@@ -51,6 +51,21 @@ def _describe(reader: Reader, draft: Draft) -> None:
         if parameter.type != "block_parameter" and names:
             optional = parameter.child_by_field_name("value") is not None
             reader.add_parameter(draft, text(names[0]), None, _KINDS.get(parameter.type, "positional"), optional)
+
+
+def _base(reader: Reader, around: Draft | None, node: Node) -> int:
+    """A superclass or a mixin, by lexical nesting alone. Asking the ancestors would make them depend on themselves."""
+    if node.type not in ("constant", "scope_resolution"):
+        return reader.read(node)
+    names = [text(node).replace("::", ".")]
+    while around is not None and not names[0].startswith("."):
+        if around.kind in f.CONTAINERS:
+            outer = ".".join(filter(None, (around.qualifier, around.name)))
+            names = [*(f"{outer}.{name}" for name in names), names[-1]]
+        around = around.outer.definition
+    found = reader.first(*(reader.make(f.NAMESPACE, name.lstrip(".")) for name in names))
+    last = node.child_by_field_name("name") or node
+    return reader.mention(found, last, text(last))
 
 
 def _assign(reader: Reader, target: Node, statement: Node, value: Lazy) -> None:
@@ -82,11 +97,11 @@ def _directive(reader: Reader, node: Node) -> None:
             if argument.type == "string" and argument.named_child_count == 1:
                 reader.module(("./" if verb == "require_relative" else "") + text(first_child(argument)), argument)
         elif scope is reader.scopes.file and verb == "include":
-            reader.alias(f.SHARED_WILDCARD, node, argument)
+            reader.alias(f.SHARED_WILDCARD, node, partial(_base, reader, None, argument))
         elif scope.definition is None or scope.members is None:
             return
         elif not verb.startswith("attr"):
-            reader.inherit(scope.definition, argument)
+            reader.inherit(scope.definition, partial(_base, reader, scope.definition, argument))
         elif argument.type == "simple_symbol":
             accessor = reader.draft("method", argument, scope, text(argument)[1:])
             accessor.type = partial(reader.attribute, reader.this(node), f"@{accessor.name}")
