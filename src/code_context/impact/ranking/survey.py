@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from posixpath import basename
 
 from msgspec import Struct
@@ -101,7 +101,12 @@ def _features(clues: Clues, paths: Sequence[str], tests: Collection[str]) -> dic
 
 def _kinds(paths: Iterable[str]) -> dict[str, float]:
     listed = list(paths)
-    checks = {"test": is_test, "document": is_document, "changelog": names.is_changelog, "aside": is_aside}
+    checks: dict[str, Callable[[str], bool]] = {
+        "test": is_test,
+        "document": is_document,
+        "changelog": names.is_changelog,
+        "aside": is_aside,
+    }
     return {kind: any(map(check, listed)) for kind, check in checks.items()}
 
 
