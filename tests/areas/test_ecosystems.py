@@ -172,3 +172,15 @@ def test_route_decorators(decorator, route):
 def test_route_registrations(line, expected):
     found = registration(line)
     assert (found and (found.label, found.inline)) == expected
+
+
+@pytest.mark.parametrize(
+    ("package", "name"),
+    [
+        ('{"name": "root", "private": true}', ""),
+        ('{"name": "root"}', "root"),
+        ('{"name": "shop", "private": true}', "shop"),
+    ],
+)
+def test_a_monorepos_placeholder_is_no_name(package, name):
+    assert read_manifest("package.json", package, {"package.json"}).name == name

@@ -16,6 +16,7 @@ from code_context.ecosystems.manifest import (
 )
 
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_PLACEHOLDER_NAMES = ("root", "monorepo", "workspace")  # What the unpublished top of a monorepo is often called.
 _SECTIONS = {"dependencies": False, "peerDependencies": False, "optionalDependencies": False, "devDependencies": True}
 
 
@@ -25,7 +26,7 @@ def _package(source: Source) -> Manifest:
     programs = table(package, "bin") or {name.rpartition("/")[2]: package.get("bin")}
     return Manifest(
         source.path,
-        name,
+        "" if package.get("private") and name in _PLACEHOLDER_NAMES else name,
         text(package.get("description")),
         json_dependencies(source, package, _SECTIONS),
         _test_commands(source, package),
