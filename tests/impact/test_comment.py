@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from code_context.bundles.model import Bundle, CitationCount, Dimensions, Score, Usage
 from code_context.impact.model import ApiChange, BrokenUse, ChangedFile, Expert, Skipped, SuggestedTest
 from code_context.report.comment import Links, render_comment
+from code_context.report.impact_text import render_impact
 from support.changes import APP, LIB, PAIR, impact_of, pinned
 
 LINKS = Links("https://github.com/o/r", "https://github.com/o/r/actions/runs/1/artifacts/2")
@@ -55,6 +56,14 @@ def test_code_that_was_not_parsed_reads_as_not_measured(repo):
     comment = render_comment(impact_of(repo, files, {"a.kt": "fun a() = 2\n"}))
     assert "| Mobile | `a.kt` | not measured |" in comment
     assert "Not analysed (1 file)" in comment
+
+
+def test_the_terminal_says_what_was_not_found_or_not_measured(repo):
+    files = {"lib.py": LIB, "a.kt": "fun a() = 1\n", **pinned(Core="lib.py", Mobile="*.kt")}
+    edits = {"lib.py": LIB.replace("return path", "return 1"), "a.kt": "fun a() = 2\n"}
+    text = render_impact(impact_of(repo, files, edits))
+    assert "  Core    1 file  dependents: none found\n" in text
+    assert "  Mobile  1 file  dependents: not measured\n" in text
 
 
 def test_code_that_a_change_hides_is_named_above_the_fold(repo):

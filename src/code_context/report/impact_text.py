@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from code_context.impact.model import Impact, Location
+from code_context.impact.model import ChangedArea, Impact, Location
 from code_context.report import impact_words as words
 from code_context.report.markdown import count, one_line, series
 
@@ -40,7 +40,7 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
     sections = [
         "\n".join(title),
         section(words.broken_title(impact.broken), [(at(use), use.reason) for use in impact.broken], _RED, 5 * _ROWS),
-        section("Areas", [(a.name, count(len(a.files), "file"), words.area_reach(a)) for a in impact.communities]),
+        section("Areas", [(a.name, count(len(a.files), "file"), _reach(a)) for a in impact.communities]),
         section("Changed", [(s.change, s.qualified, at(s)) for s in symbols]),
         section("Public API", [(at(each), f"{each.name} {each.reason}") for each in impact.api], _YELLOW),
         section("Direct dependents", [(at(each), f"{each.qualified} uses {each.uses}") for each in direct]),
@@ -58,6 +58,12 @@ def render_impact(impact: Impact, *, color: bool = False) -> str:
         section("Not analysed", [(each.path, each.reason) for each in impact.skipped]),
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def _reach(area: ChangedArea) -> str:
+    """No column heading says what was not found, as one does in the comment."""
+    reach = words.area_reach(area)
+    return reach if area.dependents or words.only_tests(area) else f"dependents: {reach}"
 
 
 def _aligned(rows: _Rows) -> list[str]:
