@@ -77,3 +77,12 @@ def test_pull_finds_the_repository_in_any_spelling_of_origin(url):
 def test_pull_does_not_offer_the_token_to_a_host_that_only_origin_names():
     with pytest.raises(UsageError, match="GITHUB_API_URL"):
         connect("https://git.example/o/r", {"GH_TOKEN": "dummy"})
+
+
+def test_a_missing_token_suggests_gh_only_where_it_is_asked(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(UsageError, match="gh auth login"):
+        connect("https://github.com/o/r", {})
+    with pytest.raises(UsageError) as refused:
+        connect("https://git.example/o/r", {"GITHUB_API_URL": "https://git.example/api/v3"})
+    assert refused.value.remedy == "Set GH_TOKEN to one that may read Actions."

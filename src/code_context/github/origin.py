@@ -24,7 +24,7 @@ def connect(origin_url: str, variables: Mapping[str, str]) -> GitHub:
     given = next(filter(None, map(variables.get, ("CODE_CONTEXT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"))), "")
     token = given or ("" if api_url else _signed_in_token())
     if not token:
-        remedy = "Set GH_TOKEN to one that may read Actions, or run `gh auth login`."
+        remedy = f"Set GH_TOKEN to one that may read Actions{'' if api_url else ', or run `gh auth login`'}."
         raise UsageError("Downloading an artifact needs a GitHub token", remedy)
     return GitHub(api_url or "https://api.github.com", token.strip(), repository)
 
