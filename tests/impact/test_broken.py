@@ -287,3 +287,9 @@ def test_each_line_is_a_line_of_the_commit_that_it_names(repo):
 def test_a_file_that_the_base_renamed_is_shown_under_the_heads_name(repo):
     impact = impact_of(repo, PAIR, {"lib.py": RENAMED}, base_moves={"app.py": None, "main.py": APP})
     assert [(use.path, use.line, use.commit) for use in impact.broken] == [("app.py", 5, impact.head)]
+
+
+def test_a_mixins_call_is_no_break_because_a_namesake_resolves_in_its_file(repo):
+    shell = "class Shell:\n    def key(self): ...\n    def run(self):\n        self.key()\n"
+    mixin = "class Completion:\n    def check(self):\n        self.key()\n"
+    assert impact_of(repo, {"a.py": shell}, {"a.py": shell + mixin}).broken == []

@@ -191,6 +191,8 @@ class _Judge:
 
     def _resolves_on_the_branch(self, use: Unresolved) -> bool:
         """A name that never resolved may come from generated code. One that the merge loses does not."""
+        if any((each.name, each.state) == (use.name, use.state) for each in self._unmerged.unresolved(use.path)):
+            return False
         return any(edge.name == use.name for edge in self._unmerged.edges_from(use.path))
 
     @cached_property
