@@ -93,8 +93,7 @@ class _Judge:
             return
         edges = self._base.edges_from(old_path)
         by_site = {(edge.line, edge.name): edge for edge in edges}
-        # For an edited line. A bare name that is merely read may be a new local, so its namesake proves nothing.
-        by_name = {edge.name: edge for edge in edges if edge.kind != "references" or edge.target in self._diffs}
+        by_name = {edge.name: edge for edge in edges if self._speaks_for_new_lines(edge)} if missing else {}
         # Whatever failed in this file before is an old fault, or something that the graph cannot see.
         failed = {(use.name, use.state) for use in self._base.unresolved(old_path)}
         misfitted = {(edge.name, edge.misfit) for edge in edges if edge.misfit}
@@ -122,6 +121,13 @@ class _Judge:
                     f"the call to `{edge.name}` {edge.misfit}",
                     self._diffs.get(earlier.target if earlier else edge.target),
                 )
+
+    def _speaks_for_new_lines(self, edge: Edge) -> bool:
+        """Unless the target changed, a namesake may be a new local, or a member of another type."""
+        if edge.target in self._diffs:
+            return True
+        target = self._base.symbol(edge.target) if edge.kind != "references" else None
+        return target is not None and target.parent is None
 
     def still_resolved(self) -> Iterator[_Break]:
         for edge, diff in shut_out(self._change):
