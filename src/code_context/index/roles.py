@@ -12,7 +12,9 @@ _ASIDE = re.compile(
 )
 # A reverse-domain package such as com/example/ is the product itself.
 _DOMAIN = re.compile(r"/(com|org|net|io)/(example|sample|demo)s?/((sample|demo)/)?")
+# Cargo keeps benchmarks and examples beside src, so a module of such a name inside it is the product's.
+_CRATE_MODULE = re.compile(r"(^|/)src/.*\.rs$")
 
 
 def is_aside(path: str) -> bool:
-    return bool(_ASIDE.search(path) and _ASIDE.search(_DOMAIN.sub("/", path)))
+    return bool(_ASIDE.search(path) and _ASIDE.search(_CRATE_MODULE.sub(r"\1src/", _DOMAIN.sub("/", path))))
