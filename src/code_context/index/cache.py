@@ -130,7 +130,7 @@ class Cache:
             self.put(key, value)
         return value
 
-    def export(self, target: Path, keys: Iterable[str] = (), but: tuple[str, ...] = ()) -> None:
+    def export(self, target: Path, keys: Iterable[str], but: tuple[str, ...]) -> None:
         """Write a new file for `adopt`: these keys, and those that this run used, `but` for some prefixes."""
         values = self.get_many({*keys, *(key for key in self._used if not key.startswith(but))})
         with closing(_connect(str(target))) as copy, copy:
@@ -138,21 +138,15 @@ class Cache:
 
     def adopt(self, source: Path) -> bool:
         """Take the entries of a file that `export` wrote. False if it is damaged or from another release."""
-
-        def copy(database: sqlite3.Connection) -> bool:
-            database.execute("ATTACH ? AS other", (f"{source.resolve().as_uri()}?immutable=1",))
-            try:
-                with database:
-                    wanted = "SELECT * FROM other.entries WHERE substr(key, 1, length(?1)) = ?1"
-                    return (
-                        database.execute(f"INSERT OR REPLACE INTO main.entries {wanted}", (self._prefix,)).rowcount > 0
-                    )
-            finally:
-                database.execute("DETACH other")
-
+        copy = "INSERT OR REPLACE INTO main.entries SELECT * FROM other.entries WHERE substr(key, 1, length(?1)) = ?1"
         # Not through `_transact`: damage here is the other file's, and no reason to discard ours.
         with self._lock, suppress(sqlite3.Error):
-            return copy(self._database)
+            self._database.execute("ATTACH ? AS other", (f"{source.resolve().as_uri()}?immutable=1",))
+            try:
+                with self._database:
+                    return self._database.execute(copy, (self._prefix,)).rowcount > 0
+            finally:
+                self._database.execute("DETACH other")
         return False
 
 

@@ -8,7 +8,7 @@ from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import Symbol, written
 from code_context.index.paths import is_test
 from code_context.index.roles import is_aside
-from code_context.languages import dialects, extension
+from code_context.languages import language_of
 
 _HARMLESS = "now also takes"
 
@@ -48,7 +48,7 @@ def _reason(change: Change, diff: SymbolDiff, old: Symbol) -> str:
 
 def _shares_names(path: str, other: str) -> bool:
     """Whether callers find a name alike in either file, as within a Go package."""
-    return dialects()[extension(path)][0].global_names and dirname(path) == dirname(other)
+    return language_of(path).global_names and dirname(path) == dirname(other)
 
 
 def _still_reachable(change: Change, old: Symbol) -> bool:

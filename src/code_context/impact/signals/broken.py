@@ -16,7 +16,7 @@ from code_context.impact.visibility import shut_out
 from code_context.index.graph import Graph
 from code_context.index.model import Edge, Symbol, Unresolved, written
 from code_context.index.paths import is_test
-from code_context.languages import dialects, extension
+from code_context.languages import extension, language_of
 
 
 class _Break(NamedTuple):
@@ -163,7 +163,11 @@ class _Judge:
     def _may_live_unseen(self, target: Symbol) -> bool:
         """Where names are global, any skipped file that the change touches may be the definition's new home."""
         kind = extension(target.path)
-        homes = [path for path in self._unparsed if extension(path) == kind] if dialects()[kind][0].global_names else []
+        homes = (
+            [path for path in self._unparsed if extension(path) == kind]
+            if language_of(target.path).global_names
+            else []
+        )
         mentioned = any(target.name in text for text in self._head.texts(homes).values())
         path = self._change.new_path(target.path)
         is_made = target.parent is None and path in self._change.files and makes_names(self._head.text(path) or "")

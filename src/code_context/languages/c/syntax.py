@@ -195,9 +195,7 @@ def _loop(reader: Reader, node: Node) -> None:
     name, items = unwrap(node.child_by_field_name("declarator")).name, node.child_by_field_name("right")
     stated = node.child_by_field_name("type")
     if name is not None and items is not None:
-        reader.declare(
-            name, items, lambda: reader.first(reader.instance(stated), reader.attribute(reader.read(items), f.ELEMENT))
-        )
+        reader.declare(name, items, lambda: reader.first(reader.instance(stated), reader.element_of(items)))
 
 
 _DECLARATIONS: dict[str, Declaration] = {

@@ -155,7 +155,7 @@ def _variables(reader: Reader, node: Node) -> None:
 def _loop(reader: Reader, node: Node) -> None:
     name, items = node.child_by_field_name("left"), node.child_by_field_name("right")
     if name is not None and items is not None:
-        reader.declare(name, items, lambda: reader.attribute(reader.read(items), f.ELEMENT), _stated(reader, node))
+        reader.declare(name, items, partial(reader.element_of, items), _stated(reader, node))
 
 
 def _pattern(reader: Reader, node: Node) -> None:

@@ -155,9 +155,7 @@ def _enum_constant(reader: Reader, node: Node) -> None:
 def _loop(reader: Reader, node: Node) -> None:
     name, items = node.child_by_field_name("name"), node.child_by_field_name("value")
     if name is not None and items is not None:
-        reader.declare(
-            name, items, lambda: reader.attribute(reader.read(items), f.ELEMENT), _stated(reader, node, node)
-        )
+        reader.declare(name, items, partial(reader.element_of, items), _stated(reader, node, node))
 
 
 def _resource(reader: Reader, node: Node) -> None:

@@ -270,6 +270,9 @@ class Expressions:
     def part(self, group: int, position: int, otherwise: int = f.UNKNOWN) -> int:
         return self.make(f.PART, "", position, (group, otherwise)) if group > f.NOTHING else f.UNKNOWN
 
+    def element_of(self, collection: Lazy) -> int:
+        return self.attribute(self.force(collection), f.ELEMENT)
+
     def unwrapped(self, value: int) -> int:
         return self.first(self.attribute(value, f.RESULT), value)
 

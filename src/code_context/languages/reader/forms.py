@@ -97,7 +97,7 @@ def container(type_name: str, *fields: str) -> Form:
 
 
 def element(receiver: str) -> Form:
-    return lambda reader, node: reader.attribute(reader.read(node.child_by_field_name(receiver)), f.ELEMENT)
+    return lambda reader, node: reader.element_of(node.child_by_field_name(receiver))
 
 
 def arguments(node: Node | None, spreads: Collection[str] = ()) -> Arguments:

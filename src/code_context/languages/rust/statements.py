@@ -117,7 +117,7 @@ def _let(reader: Reader, node: Node) -> None:
 def _for(reader: Reader, node: Node) -> None:
     items = node.child_by_field_name("value")
     pattern = node.child_by_field_name("pattern")
-    for name, part in bound_names(reader, pattern, lambda: reader.attribute(reader.read(items), f.ELEMENT)):
+    for name, part in bound_names(reader, pattern, partial(reader.element_of, items)):
         reader.declare(name, items or name, part)
 
 

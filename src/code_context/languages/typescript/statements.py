@@ -96,7 +96,7 @@ def _pair(reader: Reader, node: Node) -> None:
 
 def _loop(reader: Reader, node: Node) -> None:
     iterable = node.child_by_field_name("right")
-    item = (lambda: reader.attribute(reader.read(iterable), f.ELEMENT)) if child(node, "of") else f.NOTHING
+    item = partial(reader.element_of, iterable) if child(node, "of") else f.NOTHING
     for name, part in bound_names(reader, node.child_by_field_name("left"), item):
         reader.declare(name, iterable or name, part)
 
