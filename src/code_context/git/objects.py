@@ -22,9 +22,9 @@ def private_commit(repo: Repository, tree: str, parents: Sequence[str], message:
 
 
 def present_blobs(repo: Repository, ids: Iterable[str]) -> set[str]:
-    request = "".join(f"{blob}\n" for blob in ids if _OBJECT_ID.fullmatch(blob))
-    listing = repo.text("cat-file", "--batch-check", stdin=request.encode()) if request else ""
-    return {line.split()[0] for line in listing.splitlines() if line.split()[1] == "blob"}
+    asked = list(filter(_OBJECT_ID.fullmatch, ids))
+    answers = zip(asked, repo.objects("info", asked), strict=True)
+    return {blob for blob, found in answers if found and found.type == b"blob"}
 
 
 def tracks(repo: Repository, path: str) -> bool:

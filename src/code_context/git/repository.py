@@ -7,11 +7,12 @@ import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from msgspec import Struct
 
 from code_context.errors import CodeContextError
+from code_context.git.object_reader import READER_ARGUMENTS, GitObject, ObjectReader, Question, ReaderEnded
 from code_context.git.private import PrivateObjects
 
 LINK_MODE = "120000"
@@ -20,6 +21,8 @@ _OLDEST_GIT = (2, 38)  # The first with `merge-tree --write-tree`.
 _INSTALL_GIT = "Install git {}.{} or later.".format(*_OLDEST_GIT)
 _BRANCH_NAME = re.compile(r"(?![0-9a-f]{7,}$)\w[\w/-]*")
 _SAFE_CONFIG = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "gc.auto": "0", "maintenance.auto": "false"}
+# Git inherits a worker's limit on memory, and by default would map packs of any size whole.
+_BOUNDED_MAPPING = {"core.packedGitLimit": "1g", "core.packedGitWindowSize": "256m"}
 _SAFE_VARIABLES = {
     "GIT_FLUSH": "0",  # Else a log is written to the pipe one commit at a time.
     "GIT_NO_LAZY_FETCH": "1",
@@ -63,6 +66,8 @@ class Repository:
         self.state_dir = git_dir  # Holds the index and MERGE_HEAD. A linked work tree has its own.
         self.private = PrivateObjects(git_dir)
         self._complete_commits: set[str] = set()
+        self._idle_readers: dict[tuple[Path, ...], list[ObjectReader]] = {}
+        self._pid = os.getpid()
 
     @classmethod
     def open(cls, path: Path, config: Sequence[tuple[str, str]] = ()) -> Self:
@@ -98,17 +103,21 @@ class Repository:
         if self.bare:
             variables["GIT_DIR"] = str(self.git_dir)
         inherited = int(variables.get("GIT_CONFIG_COUNT") or 0)
-        config = (*_SAFE_CONFIG.items(), *self.config)
+        config = (*_SAFE_CONFIG.items(), *_BOUNDED_MAPPING.items(), *self.config)
         for number, (key, value) in enumerate(config, inherited):
             variables[f"GIT_CONFIG_KEY_{number}"], variables[f"GIT_CONFIG_VALUE_{number}"] = key, value
         return {**variables, **_SAFE_VARIABLES, "GIT_CONFIG_COUNT": str(inherited + len(config))}
 
-    def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    def start(
+        self, *args: str, env: Mapping[str, str] | None = None, stderr: IO[bytes] | int = subprocess.PIPE
+    ) -> subprocess.Popen[bytes]:
         """Start git with three pipes, for work that overlaps ours or whose output must be bounded."""
         pipe = subprocess.PIPE
         variables = {**self.environment, **self.private.for_reading(), **(env or {})}
         try:
-            return subprocess.Popen(["git", *args], cwd=self.root, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
+            return subprocess.Popen(
+                ["git", *args], cwd=self.root, env=variables, stdin=pipe, stdout=pipe, stderr=stderr
+            )
         except FileNotFoundError:
             raise CodeContextError("git is not installed", _INSTALL_GIT) from None
 
@@ -187,9 +196,7 @@ class Repository:
 
     def sizes(self, ids: Sequence[str]) -> list[int]:
         """In bytes; -1 for an object that the clone lacks."""
-        request = "".join(f"{blob}\n" for blob in ids).encode()
-        listed = self.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=request) if ids else b""
-        return [int(line) if line.isdigit() else -1 for line in listed.splitlines()]
+        return [found.size if found else -1 for found in self.objects("info", ids)]
 
     def is_partial(self) -> bool:
         """Whether it is a blobless or a treeless clone."""
@@ -224,21 +231,30 @@ class Repository:
         return done.returncode == 0
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
-        """The content of each object id, in order, through one process. None for one that the clone lacks."""
-        request = "".join(f"{blob}\n" for blob in ids).encode()
-        output = self.run("cat-file", "--batch", "--buffer", stdin=request) if request else b""
-        position = 0
-        while position < len(output):
-            start = output.index(b"\n", position) + 1
-            size = output[position : start - 1].rsplit(b" ", 1)[1]
-            if size.isdigit():
-                position = start + int(size) + 1
-                yield output[start : position - 1]
-            else:
-                position = start
-                yield None
+        """The content of each object id, in order. None for one that the clone lacks."""
+        return (found.content if found else None for found in self.objects("contents", list(ids)))
 
     def read(self, commit: str, path: str) -> bytes | None:
         """One file of a commit, for use before there is a graph. None if it is not there."""
-        done = self.attempt("cat-file", "blob", f"{commit}:{path}")
-        return None if done.returncode else done.stdout
+        (found,) = self.objects("contents", [f"{commit}:{path}"])
+        return found.content if found and found.type == b"blob" else None
+
+    def objects(self, question: Question, names: Sequence[str]) -> list[GitObject | None]:
+        """Each name is an id or `commit:path`, and never a ref, which git might remember for too long."""
+        if not names:
+            return []
+        # A reader knows only the private folders that there were at its start.
+        idle = self._idle_readers.setdefault(tuple(self.private.folders()), [])
+        if os.getpid() != self._pid:  # A forked worker shares none, and keeps none, since it ends by being killed.
+            idle = []
+        try:
+            reader = idle.pop()
+        except IndexError:
+            reader = ObjectReader(lambda errors: self.start(*READER_ARGUMENTS, stderr=errors))
+        try:
+            answers = reader.ask(question, names)
+        except ReaderEnded as ended:
+            self.check_version()
+            raise GitError("cat-file", *ended.args) from None
+        idle.append(reader)
+        return answers
