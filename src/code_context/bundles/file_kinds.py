@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Literal
 
 from code_context.index.roles import is_aside, is_fixture, is_migration, is_test, is_test_case
@@ -23,8 +24,8 @@ FileKind = Literal[
 ]
 LEADLESS = ("migration", "copied", "translation", "template")  # No one file of these is the place to start.
 _NEARLY_ALL = 0.8
-_COPIED = re.compile(r"^_?vendor/|(^|/)third[-_]?party/|(^|/)(static|public|assets|wwwroot)/(.*/)?(vendor|libs?)/")
-_TRANSLATION = re.compile(r"(^|/)(langs?|locales?|i18n|translations)/(.*[/.])?[a-z]{2}([-_][A-Za-z]{2,8})?[/.]")
+_COPIED = re.compile(r"/((?<=^/)_?vendor|third[-_]?party|(static|public|assets|wwwroot)/(.*/)?(vendor|libs?))/")
+_TRANSLATION = re.compile(r"/(langs?|locales?|i18n|translations)/(.*[/.])?[a-z]{2}([-_][A-Za-z]{2,8})?[/.]")
 _TEMPLATE = re.compile(r"\.(blade\.php|erb|haml|slim|twig|cshtml|jbuilder)$")
 _ASIDES: dict[FileKind, re.Pattern[str]] = {
     "example": re.compile(r"(^|/)(_?examples?|demos?|samples?|playground)/", re.IGNORECASE),
@@ -33,6 +34,7 @@ _ASIDES: dict[FileKind, re.Pattern[str]] = {
 }
 
 
+@lru_cache(maxsize=1 << 17)
 def file_kind(path: str) -> FileKind:
     """Empty for the product's own code."""
     if is_aside(path):
@@ -42,7 +44,7 @@ def file_kind(path: str) -> FileKind:
         return "test" if is_test_case(path) else "test support"
     if is_migration(path):
         return "migration"
-    if _COPIED.search(path):
+    if _COPIED.search(f"/{path}"):
         return "copied"
     if is_translation(path):
         return "translation"
@@ -50,7 +52,7 @@ def file_kind(path: str) -> FileKind:
 
 
 def is_translation(path: str) -> bool:
-    return bool(_TRANSLATION.search(path))
+    return bool(_TRANSLATION.search(f"/{path}"))
 
 
 def main_kind(paths: Collection[str]) -> FileKind:

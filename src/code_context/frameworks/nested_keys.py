@@ -6,8 +6,9 @@ Only keys that hold a plain value are given. A file that does not parse declares
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from code_context.frameworks.rules import FileText
 from code_context.languages import extension
@@ -48,8 +49,7 @@ def yaml_values(source: FileText) -> list[YamlValue] | None:
     return None
 
 
-@dataclass
-class _Level:
+class _Level(Struct):
     """A collection that is being read."""
 
     is_mapping: bool

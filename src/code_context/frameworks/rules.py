@@ -8,7 +8,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
+from operator import add
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -73,9 +74,11 @@ class FileText:
         `near` holds words of which every match has one. Only the text around them is then searched.
         """
         stretches = self._around(near) if near else [(0, len(self.text))]
-        found = (re.compile(pattern, re.MULTILINE).finditer(self.text, *stretch) for stretch in stretches)
-        for match in chain.from_iterable(found):
-            is_named = match.groupdict().get("name") is not None
+        if not stretches:
+            return
+        compiled = re.compile(pattern, re.MULTILINE)
+        for match in chain.from_iterable(compiled.finditer(self.text, *stretch) for stretch in stretches):
+            is_named = "name" in compiled.groupindex and match["name"] is not None
             line = self.line_at(match.start("name") if is_named else match.start())
             if not COMMENT_START.match(self.text, self._line_starts[line - 1]):
                 yield match, line
@@ -97,7 +100,13 @@ class FileText:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        lengths = map(len, self.text.split("\n"))
+        return [0, *map(add, accumulate(lengths), count(1))]
+
+
+def word(text: str) -> str:
+    """The text at the start of a word. A pattern that opened with that test would be tried at every character."""
+    return f"{text}(?<!\\w{text})"
 
 
 class Pattern(NamedTuple):

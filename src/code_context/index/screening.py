@@ -24,9 +24,9 @@ _GENERATED = re.compile(
 )
 _MINIFIED_LINE = 300  # Average bytes.
 _INSTALLED = re.compile(
-    r"(?:^|/)(?:node_modules|site-packages|Pods|Carthage/Checkouts|vendor/[\w-]+\.(?:com|org|io|in|net))/"
+    r"/(?:node_modules|site-packages|Pods|Carthage/Checkouts|vendor/[\w-]+\.(?:com|org|io|in|net))/"
 )
-_VENDOR_FOLDER = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party)/")
+_VENDOR_FOLDER = re.compile(r"/(?:_?vendor(?:ed)?|third[-_]?party)/")
 # A folder's name is not enough, since `vendor` may be a product's own word; what copied code brings along is.
 _VENDOR_EVIDENCE = re.compile(r"/(licen[cs]e|copying|modules\.txt$|vendor\.txt$|autoload\.php$)[^/]*$", re.IGNORECASE)
 _WORD = re.compile(r'"([^"]+)"|(\S+)')
@@ -68,9 +68,9 @@ def by_path(repo: Repository, entries: Sequence[TreeEntry], exclude: Sequence[st
     excluded = matcher(exclude) if exclude else None
     attributes = _attribute_rules(repo, entries)
     copied = {
-        entry.path[: match.end()]
+        match.string[1 : match.end()]
         for entry in entries
-        if (match := _VENDOR_FOLDER.search(entry.path)) and _VENDOR_EVIDENCE.search(entry.path, match.end() - 1)
+        if (match := _VENDOR_FOLDER.search(f"/{entry.path}")) and _VENDOR_EVIDENCE.search(match.string, match.end() - 1)
     }
     vendored = tuple(copied)
     reasons = {}
@@ -83,7 +83,7 @@ def by_path(repo: Repository, entries: Sequence[TreeEntry], exclude: Sequence[st
         elif excluded and excluded(path):
             reasons[path] = "excluded by the configuration"
         elif extension(path) in dialects():
-            marks = {"vendored": path.startswith(vendored) or bool(_INSTALLED.search(path))}
+            marks = {"vendored": path.startswith(vendored) or bool(_INSTALLED.search(f"/{path}"))}
             marks["minified"] = path.endswith((".min.js", ".min.mjs"))
             if attributes:
                 marks.update(_marks(attributes, path))

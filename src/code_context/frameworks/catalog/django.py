@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from code_context.frameworks.rules import ANY_NAME, ByPath, Fact, FileText, FunctionRule, Pattern
+from code_context.frameworks.rules import ANY_NAME, ByPath, Fact, FileText, FunctionRule, Pattern, word
 from code_context.frameworks.urls import route_path
 
 ROUTER = "router"
@@ -13,11 +13,13 @@ _ROUTE_NAME = r"""["'](?P<name>[\w.-]+)["']"""
 _NAMESPACED = (
     r"""(?:\{%\s*url\s+|\b(?:reverse|reverse_lazy|redirect)\(\s*)["'](?!\w*admin:)(?:[\w-]+:)+(?P<name>[\w.-]+)["']"""
 )
-_REVERSING = ("url", "reverse", "redirect")
+_REVERSING = ("url ", "reverse(", "reverse_lazy(", "redirect(")
+_REVERSE = word("reverse") + r"(?:_lazy)?\(\s*"
 _UNREADABLE_NAMES = r"""(?P<name>\bname\s*=\s*(?!["'])\w)"""
 _INCLUDED = r"""\binclude\(\s*\(?["']?(?P<name>\w+)|(?P<router>[rR]outer\b)"""
 _MAY_BE_ABSENT = r"\s*[%+|.][^}]|[^%\n]{0,200} as "  # The name is only a part, or its failure is caught.
 _RENDER = r"(?:\brender\(\s*(?:self\.)?request,|\brender_to_string\(|\bget_template\(|\btemplate_name\s*=)\s*"
+_RENDERING = ("render(", "render_to_string(", "get_template(", "template_name")
 
 
 def _other_routes(source: FileText) -> Iterator[Fact]:
@@ -35,12 +37,12 @@ DECLARES = (
     ByPath("static", r"(?:^|/)static/(?P<name>.+)$"),
 )
 MENTIONS = (
-    Pattern("template", r"\.py$", _RENDER + _FILE, must_exist=True, near=("render", "get_template", "template_name")),
+    Pattern("template", r"\.py$", _RENDER + _FILE, must_exist=True, near=_RENDERING),
     Pattern("template", _TEMPLATES, r"\{%-?\s*(?:include|extends)\s+" + _FILE, needs="{%", must_exist=True),
     Pattern("static", _TEMPLATES, r"\{%\s*static\s+" + _FILE, needs="{%", must_exist=True),
     Pattern("route_name", _TEMPLATES, r"\{%\s*url\s+" + _ROUTE_NAME + r"(?![^%]{0,200} as )", must_exist=True),
-    Pattern("route_name", r"\.py$", r"\breverse(?:_lazy)?\(\s*" + _ROUTE_NAME + r"\s*[,)]", "reverse", must_exist=True),
-    Pattern("route_name", r"\.py$", r"\bredirect\(\s*" + _ROUTE_NAME, needs="redirect("),
+    Pattern("route_name", r"\.py$", _REVERSE + _ROUTE_NAME + r"\s*[,)]", must_exist=True),
+    Pattern("route_name", r"\.py$", word("redirect") + r"\(\s*" + _ROUTE_NAME),
     Pattern("route_name", r"\.(py|html|txt)$", rf"{_NAMESPACED}(?!{_MAY_BE_ABSENT})", must_exist=True, near=_REVERSING),
     Pattern("route_name", r"\.(py|html|txt)$", rf"{_NAMESPACED}(?={_MAY_BE_ABSENT})", near=_REVERSING),
 )

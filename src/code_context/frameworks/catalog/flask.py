@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from code_context.frameworks.rules import Fact, FileText, FunctionRule, Pattern
+from code_context.frameworks.rules import Fact, FileText, FunctionRule, Pattern, word
 from code_context.frameworks.urls import route_path
 
 _ROUTER = r"""^(\w+) = (?:\w+\.)?(?:APIRouter|Blueprint)\([^()]{0,300}?prefix\s*=\s*["']([^"'\n]*)"""
@@ -25,6 +25,6 @@ def _routes(source: FileText) -> Iterator[Fact]:
 DECLARES = (FunctionRule("route", r"\.py$", _routes, needs="@"),)
 MENTIONS = (
     Pattern("route_name", r"\.(py|html|txt|jinja2?|j2)$", _ENDPOINT, needs="url_for(", must_exist=True),
-    Pattern("template", r"\.py$", r"\brender_template\(\s*" + _FILE, needs="render_template", must_exist=True),
+    Pattern("template", r"\.py$", word("render_template") + r"\(\s*" + _FILE, must_exist=True),
     Pattern("static", r"\.(py|html)$", r"""url_for\(["']static["'],\s*filename=""" + _FILE, "url_for", must_exist=True),
 )

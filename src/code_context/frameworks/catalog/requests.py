@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from code_context.frameworks.rules import Fact, FileText, FunctionRule, Pattern
+from code_context.frameworks.rules import Fact, FileText, FunctionRule, Pattern, word
 from code_context.frameworks.templates import TEMPLATES
 from code_context.frameworks.urls import PARAMETER, addresses_in
 
@@ -12,8 +12,9 @@ _VERBS = "get|post|put|patch|delete"
 _VERB = re.compile(rf"(?:\b|Method)({_VERBS})(?:_?json|(?:As|From)Json)?(?:Async)?\b", re.IGNORECASE)
 _STATED_VERB = re.compile(rf"""\b(?:method|type)\s*[:=]\s*["'`]({_VERBS})\b""", re.IGNORECASE)
 # A string with a slash, and what is added to it: `"/users/" + id + "/edit"`.
-_STRING = (
-    r"""(?P<name>(?P<quote>["'`])[^"'`\n/]{0,100}+/(?:(?!(?P=quote)).){0,300}+(?P=quote)"""
+_QUOTE = r"""(?P<name>(?P<quote>["'`])"""
+_REST_OF_STRING = (
+    r"""[^"'`\n/]{0,100}+/(?:(?!(?P=quote)).){0,300}+(?P=quote)"""
     r"""(?: ?[+.] ?(?:[\w$][\w$.>()\[\]-]{0,100}+|["'][^"'\n]{0,100}+["'])){0,6})"""
 )
 _REQUEST = (
@@ -64,14 +65,14 @@ def _verb(source: FileText, string: re.Match[str]) -> str:
 
 
 def _requests(source: FileText) -> Iterator[Fact]:
-    for string, line in source.matches(f"(?:{_REQUEST}){_STRING}"):
+    for string, line in source.matches(f"(?:{_REQUEST}){_QUOTE}{_REST_OF_STRING}"):
         is_in_a_type = string[0].startswith("url:") and source.text.startswith(";", string.end())
         if not is_in_a_type and (address := _address(string["name"])):
             yield Fact("request", address, line, _verb(source, string))
 
 
 def _addresses(source: FileText) -> Iterator[Fact]:
-    for string, line in source.matches(rf"""(?<![)\]}}"'`])(?<!\w\w){_STRING}"""):
+    for string, line in source.matches(rf"""{_QUOTE}(?<![)\]}}"'`].)(?<!\w\w.){_REST_OF_STRING}"""):
         address = _address(string["name"])
         verb = _verb(source, string) if address else ""
         # A lone slash, or a relative path, is more often anything else.
@@ -85,5 +86,5 @@ DECLARES = ()
 MENTIONS = (
     FunctionRule("request", _CLIENTS, _requests),
     FunctionRule("address", "", _addresses),
-    Pattern("endpoint", rf"\.py$|{TEMPLATES}", r"""\burl_(?:path_)?for\(\s*["'](?P<name>[\w.:-]+)["']""", "url_"),
+    Pattern("endpoint", rf"\.py$|{TEMPLATES}", word("url_") + r"""(?:path_)?for\(\s*["'](?P<name>[\w.:-]+)["']"""),
 )

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from code_context.frameworks.urls import PARAMETER, shape_of
 from code_context.index.bridges.model import Route
@@ -13,12 +14,11 @@ _BASE_SEGMENT = re.compile(r"api|v\d+")  # What a client keeps in its base addre
 _FORMAT = re.compile(r"\.(?:json|rss|atom|xml|html|csv|txt|js)$")
 
 
-@dataclass
-class _Node:
+class _Node(Struct):
     """Routes by their segments, from the last to the first."""
 
-    earlier: dict[str, "_Node"] = field(default_factory=dict)
-    routes: list[Route] = field(default_factory=list)
+    earlier: dict[str, "_Node"] = {}
+    routes: list[Route] = []
 
 
 class Addresses:

@@ -9,8 +9,8 @@ from code_context.paths import folder_of
 
 def marked_folders(graph: Graph, marker: str) -> set[str]:
     """The folders that hold a file whose name starts so."""
-    is_marker = re.compile(rf"(?:^|/)(?:{marker})[^/]*$").search
-    return {folder_of(path) for path in graph.files if is_marker(path)}
+    is_marker = re.compile(rf"/(?:{marker})[^/]*$").search
+    return {folder_of(path) for path in graph.files if is_marker(f"/{path}")}
 
 
 def is_product(graph: Graph, path: str) -> bool:

@@ -95,7 +95,8 @@ def _facts(path: str, text: str, kinds: _Kinds) -> list[Fact]:
         return [fact for rule in rules for fact in rule.facts(FileText(path, text))]
     from code_context.frameworks.facts import mentions
 
-    facts, lines = mentions(path, text, kinds), text.split("\n")
+    facts = mentions(path, text, kinds)
+    lines = text.split("\n") if facts else []
     facts = [_with_verb(fact, lines[fact.line - 1]) if fact.kind in _NAMED_ROUTES else fact for fact in facts]
     if not re.search(TEMPLATES, path):
         return facts

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from code_context.frameworks.facts import declared_by_paths
 from code_context.frameworks.rules import KindName
 from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS, Symbol
 from code_context.languages import language_of
-from code_context.paths import folder_of, nearest, stem_of
+from code_context.languages.language import Language
+from code_context.paths import PathTree, folder_of, nearest, stem_of
 
 _FOLDER_MODULES = ("index", "__init__")
 _ASSIGNED_STRING = re.compile(r"""=\s*["'`]([^"'`\n]*)["'`]\s*(?:[;,]|as const|//|#|$)""")
@@ -23,17 +24,22 @@ class Targets:
         self._graph = graph
         self._declared: dict[KindName, dict[str, list[str]]] = {}
         self._lineages: dict[str, list[Symbol]] = {}
+        self._named = cache(self._modules_named)
 
     def module(self, name: str, origin: str) -> str:
         """The file whose path ends with the name, in the language of `origin`. Empty unless one is nearest."""
         if name in self._graph.files:
             return name
-        endings = self._modules.get("/".join(name.split("/")[-2:]), ())
-        ending, language = f"/{name}", language_of(origin)
-        found = [path for module, path in endings if f"/{module}".endswith(ending) and language_of(path) is language]
-        whole = [path for module, path in endings if module == name and language_of(path) is language]
-        chosen = whole or nearest(folder_of(origin), found)
+        whole, ending = self._named(name, language_of(origin))
+        chosen = whole or ending.nearest(folder_of(origin))
         return chosen[0] if len(chosen) == 1 else ""
+
+    def _modules_named(self, name: str, language: Language) -> tuple[list[str], PathTree]:
+        """Those whose whole path it is, and those whose path ends with it."""
+        listed = self._modules.get("/".join(name.split("/")[-2:]), ())
+        akin = [(module, path) for module, path in listed if language_of(path) is language]
+        ending = [path for module, path in akin if f"/{module}".endswith(f"/{name}")]
+        return [path for module, path in akin if module == name], PathTree(ending)
 
     @cached_property
     def _modules(self) -> dict[str, list[tuple[str, str]]]:
