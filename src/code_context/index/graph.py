@@ -12,7 +12,7 @@ from code_context.groups import grouped
 from code_context.index.bridges.model import Bridges
 from code_context.index.model import WORD, Edge, EdgeKind, FileLink, SourceFile, Symbol, Unresolved, path_of
 from code_context.index.screening import decoded
-from code_context.index.storage.snapshot import FileLinks, Snapshot, holds, name_key, unpacked
+from code_context.index.storage.snapshot import FileLinks, Snapshot, name_key, packed_key, unpacked
 from code_context.index.storage.store import Store
 from code_context.languages import extension
 
@@ -148,8 +148,8 @@ class Graph:
         self._unresolved_scans += 1
         if self._unresolved_scans > _SCANS_BEFORE_READING_ALL_USES:
             return self._unresolved_by_name.get(name, [])
-        key = name_key(name)
-        paths = (path for path, entry in self._snapshot.entries.items() if holds(entry.consulted, key))
+        key = packed_key(name_key(name))
+        paths = (path for path, entry in self._snapshot.entries.items() if key in entry.consulted)
         return [use for path in paths for use in self.unresolved(path) if use.name == name]
 
     def links(self, path: str) -> Mapping[str, FileLink]:
@@ -217,7 +217,8 @@ class Graph:
         key = name_key(name)
         if len(self._named) > _SCANS_BEFORE_A_TABLE:
             return self.defining_files.get(key, ())
-        return [path for path, entry in self._snapshot.entries.items() if holds(entry.defined, key)]
+        packed = packed_key(key)
+        return [path for path, entry in self._snapshot.entries.items() if packed in entry.defined]
 
     @cached_property
     def defining_files(self) -> dict[int, list[str]]:

@@ -10,7 +10,7 @@ from code_context.index.link.evaluate import Linker
 from code_context.index.link.staleness import changed_keys
 from code_context.index.link.wildcards import table_key
 from code_context.index.link.world import World, file_name_key, folders_of, path_key
-from code_context.index.storage.snapshot import Entry, Linked, PackedLinks, Snapshot, holds
+from code_context.index.storage.snapshot import Entry, Linked, PackedLinks, Snapshot, holds, packed_key
 from code_context.index.storage.store import facts_key, facts_of, links_key
 from code_context.index.workers import Lost, available_cores, run_batches
 from code_context.index.workspace import Workspace
@@ -19,6 +19,7 @@ from code_context.text import count
 
 _IN_PROCESS_BYTES = 400_000  # Below this much source, starting workers costs more than it saves.
 _IN_PROCESS_SHARE = 0.04  # And below this share of it, loading every file's facts for them does.
+_FEW_KEYS = 20  # Searching the bytes for each is then quicker than unpacking them.
 _FILES_PER_LINKER = 2_000  # Bounds the memory of what a linker remembers.
 
 
@@ -68,12 +69,10 @@ def _stale(workspace: Workspace, world: World, previous: Snapshot, snapshot: Sna
 
 
 def _consulting(snapshot: Snapshot, keys: set[int]) -> set[str]:
-    def is_touched(entry: Entry) -> bool:
-        if len(keys) < 20:
-            return any(holds(entry.consulted, key) for key in keys)
-        return not keys.isdisjoint(memoryview(entry.consulted).cast("I"))
-
-    return {path for path, entry in snapshot.entries.items() if is_touched(entry)}
+    entries = snapshot.entries.items()
+    if len(keys) < _FEW_KEYS:
+        return {path for key in map(packed_key, keys) for path, entry in entries if key in entry.consulted}
+    return {path for path, entry in entries if not keys.isdisjoint(memoryview(entry.consulted).cast("I"))}
 
 
 def _touched_keys(

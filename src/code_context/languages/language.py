@@ -7,15 +7,15 @@ modules.py    Rules: where an import leads
 prelude.*     the standard library's generic types, in the language itself, as far as they carry the user's types
 """
 
-import posixpath
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from code_context.groups import grouped
-from code_context.paths import PathTree, ancestors
+from code_context.paths import PathTree, ancestors, folder_of
 
 
 class Dialect(NamedTuple):
@@ -27,15 +27,14 @@ class Dialect(NamedTuple):
     extract: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
+class Language(Struct, frozen=True, eq=False):
     package: str
     dialects: Mapping[str, Dialect]  # By file extension.
     prelude: str  # A file name; its extension picks the dialect. It adds to the family's, and may be empty.
     family: "Language | None" = None  # The language whose global names this one shares, both ways.
     manifests: str = r"(?!)"  # Matches the paths that the module rules read.
-    interpreters: Mapping[str, str] = field(default_factory=dict)  # From a name after `#!` to a file extension.
-    file_names: Mapping[str, str] = field(default_factory=dict)  # The same from a file's name that has none.
+    interpreters: Mapping[str, str] = {}  # From a name after `#!` to a file extension.
+    file_names: Mapping[str, str] = {}  # The same from a file's name that has none.
     built_with: tuple[str, ...] = ()  # Extensions of files in other languages that can define what this one uses.
     reroutes_imports: str = ""  # Matches a line that changes where imports are looked up.
     root_type: str = ""  # The prelude type that every type inherits from.
@@ -122,7 +121,7 @@ class ModuleRules:
 
     def origin(self, importer: str) -> str:
         """The part of the importing file's path that `resolve` and `choose` depend on."""
-        return posixpath.dirname(importer)
+        return folder_of(importer)
 
     def resolve(self, origin: str, module: str) -> Found | None:
         """None for a module outside the repository."""
@@ -172,17 +171,20 @@ class ProjectRules(ModuleRules):
         projects: dict[str, tuple[str, set[str]]] = {}
         for path, text in self.tree.manifests().items():
             name, dependencies = self.describe(path, text)
-            projects.setdefault(posixpath.dirname(path), (plain(name), set()))[1].update(map(plain, dependencies))
+            projects.setdefault(folder_of(path), (plain(name), set()))[1].update(map(plain, dependencies))
         return projects
 
-    def project(self, folder: str) -> str:
-        return next((above for above in ancestors(folder) if above in self._projects), "")
+    @cached_property
+    def project(self) -> Callable[[str], str]:
+        """The folder of the project that holds a folder."""
+        projects = self._projects
+        return cache(lambda folder: next((above for above in ancestors(folder) if above in projects), ""))
 
     def share_imports(self, origin: str, path: str) -> bool:
-        return self.project(origin) == self.project(posixpath.dirname(path))
+        return self.project(origin) == self._home(path)
 
     def _home(self, path: str) -> str:
-        return self.project(posixpath.dirname(path))
+        return self.project(folder_of(path))
 
     @cached_property
     def _homes_by_name(self) -> dict[str, list[str]]:

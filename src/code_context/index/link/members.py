@@ -38,7 +38,10 @@ class Members(Types, ABC):
     _forwarding = 0
 
     def own_members(self, declaration: Declaration, name: str) -> list[Bound]:
-        own = [Bound(each, {}) for each in self.declared(declaration.unit, declaration.fact.members, name)]
+        declared = self.declared(declaration.unit, declaration.fact.members, name)
+        own = [Bound(each, {}) for each in declared] if declared else []
+        if not declaration.unit.language.extensions:
+            return own
         extra = [Bound(*extension) for extension in self.extensions(declaration, name)]
         if extra:  # A body outside the type replaces its prototype inside.
             defined = {len(bound.declaration.fact.parameters or ()) for bound in extra}
@@ -63,6 +66,8 @@ class Members(Types, ABC):
             return found
         for ancestor in self.lineage(declaration).ancestors:
             inherited = self.own_members(ancestor.declaration, name)
+            if not inherited and not found:
+                continue
             for bound in _unhidden(inherited, found) if inherited and found and language.overloads else inherited:
                 found.append(
                     Bound(bound.declaration, {**ancestor.arguments, **compose(bound.arguments, ancestor.arguments)})
@@ -98,10 +103,11 @@ class Members(Types, ABC):
     def _members_on(self, receiver: Object, this: Value, found: Sequence[Bound]) -> Value:
         outer = receiver.arguments
         shared = {**outer, SELF: as_type(this, static=False) if receiver.static else this}
-        own = [(each, compose(each.arguments, outer) if each.arguments else None) for each in found]
-        return self.gather(
-            [Bound(each.declaration, shared | extra if extra else shared, receiver.static) for each, extra in own]
-        )
+        members = []
+        for each in found:
+            arguments = shared | compose(each.arguments, outer) if each.arguments else shared
+            members.append(Bound(each.declaration, arguments, receiver.static))
+        return self.gather(members)
 
     def _overloads_on(self, receiver: Object, this: Value, found: Sequence[Bound], name: str) -> Value:
         """Uses on equal receivers share one value, and so the tables that are made for it."""

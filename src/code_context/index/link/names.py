@@ -85,7 +85,7 @@ class Names(Memoizer, ABC):
 
     def declared(self, unit: Unit, members: dict[str, tuple[int, ...]] | None, name: str) -> list[Declaration]:
         if not unit.is_prelude:
-            self.trail.append(key_of(unit.path, name))
+            self.trail.append(unit.key_of(name))
         indexes = members.get(name) if members else None
         return [unit.declaration(index) for index in indexes] if indexes else []
 
@@ -152,7 +152,7 @@ class Names(Memoizer, ABC):
                 yield self.implicit_member(container, name)
             container = container.parent
         yield self.declared(unit, facts.members, name)
-        self.trail.append(key_of(unit.path, _ALL_WILDCARDS))
+        self.trail.append(unit.key_of(_ALL_WILDCARDS))
         if language.global_names:
             yield from self._in_namespaces(unit, facts.namespace, name)
         if facts.wildcards and not language.explicit_exports:
@@ -220,7 +220,7 @@ class Names(Memoizer, ABC):
 
     def _enter(self, module: Unit, table: WildcardTable) -> None:
         facts = module.facts
-        self.trail.append(key_of(module.path, _ALL_WILDCARDS))
+        self.trail.append(module.key_of(_ALL_WILDCARDS))
         exports = facts.members if facts.exports is None else facts.exports
         names = set(exports)
         if listings := self.declared(module, facts.members, f.LISTED):
@@ -321,7 +321,7 @@ class Names(Memoizer, ABC):
             return self.opened(inner)
         if declarations:
             return self.bind(declarations)
-        self.trail.append(key_of(module.path, _ALL_WILDCARDS))
+        self.trail.append(module.key_of(_ALL_WILDCARDS))
         if name != f.WHOLE_MODULE and (whole := self.declared(module, exports, f.WHOLE_MODULE)):
             return self.member(self.bind(whole), name, module)
         found = ABSENT if name in ("default", f.WHOLE_MODULE) else self.in_wildcards(module, facts.wildcards, name)

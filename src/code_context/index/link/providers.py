@@ -18,8 +18,12 @@ class Providers:
     """A row is the checksum of a name, then that of a path. `provides` has each file's names, one on each line."""
 
     def __init__(self, packed: bytes, provides: Mapping[str, str], prefix: Callable[[str], str]) -> None:
-        self.packed, self._provides, self._prefix = packed, provides, prefix
+        self._table, self._provides, self._prefix = array("Q", packed), provides, prefix
         self._names: dict[str, set[str]] = {}
+
+    @property
+    def packed(self) -> bytes:
+        return self._table.tobytes()
 
     def update(self, before: Mapping[str, str]) -> None:
         """`packed` was made from `before`."""
@@ -28,16 +32,15 @@ class Providers:
         if not paths:
             return
         if sum((before.get(path, "") + after.get(path, "")).count("\n") + 1 for path in paths) > _MAX_EDITS:
-            rows = array("Q", sorted(self._rows(after, after)))
+            self._table = array("Q", sorted(self._rows(after, after)))
         else:
-            rows = array("Q", self.packed)
+            rows = self._table
             old, new = list(self._rows(paths, before)), list(self._rows(paths, after))
             same = set(old) & set(new)
             for row in (row for row in old if row not in same):
                 del rows[bisect_left(rows, row)]
             for row in (row for row in new if row not in same):
                 insort(rows, row)
-        self.packed = rows.tobytes()
 
     def _rows(self, paths: Iterable[str], provides: Mapping[str, str]) -> Iterator[int]:
         for path in paths:
@@ -54,7 +57,7 @@ class Providers:
         return paths
 
     def of(self, name: str) -> list[str]:
-        rows, key = memoryview(self.packed).cast("Q"), crc32(name.encode())
+        rows, key = self._table, crc32(name.encode())
         start = bisect_left(rows, key << 32)
         if start == len(rows) or rows[start] >> 32 != key:
             return []

@@ -47,6 +47,9 @@ class Lineage(NamedTuple):
         return FOREIGN if name in self.from_library else self.otherwise
 
 
+_IN_A_CYCLE = Lineage((), UNKNOWN, frozenset(), {})
+
+
 class Types(Names, ABC):
     def settle(self, value: Value) -> Value:
         """What a name holds, as against which definition it names."""
@@ -123,7 +126,7 @@ class Types(Names, ABC):
                     yield base.bound if type(base) is Variable else base, listed if is_library else None
 
     def lineage(self, declaration: Declaration) -> Lineage:
-        return self.recall(declaration.memo, 1, Lineage((), UNKNOWN, frozenset(), {}), self._lineage, declaration)
+        return self.recall(declaration.memo, 1, _IN_A_CYCLE, self._lineage, declaration)
 
     def _lineage(self, declaration: Declaration) -> Lineage:
         self.trail.append(declaration.key)

@@ -15,13 +15,18 @@ def key_of(path: str, name: str) -> int:
 
 
 class Unit:
-    __slots__ = ("_declarations", "dialect", "facts", "is_prelude", "language", "memo", "path")
+    __slots__ = ("_declarations", "_path_key", "dialect", "facts", "is_prelude", "language", "memo", "path")
 
     def __init__(self, path: str, language: Language, dialect: Dialect, facts: Facts) -> None:
         self.path, self.language, self.dialect, self.facts = path, language, dialect, facts
         self.is_prelude = not path
+        self._path_key = key_of(path, "")
         self.memo: Memo = {}
         self._declarations: dict[int, Declaration] = {}
+
+    def key_of(self, name: str) -> int:
+        """As `key_of` for this file, without reading its path again."""
+        return crc32(name.encode(), self._path_key)
 
     def declaration(self, index: int) -> "Declaration":
         found = self._declarations.get(index)
@@ -42,7 +47,7 @@ class Declaration:
     def __init__(self, unit: Unit, fact: Definition) -> None:
         self.unit, self.fact, self.kind = unit, fact, fact.kind
         self.anonymous = not fact.name
-        self.key = key_of(unit.path, fact.name)
+        self.key = unit.key_of(fact.name)
         self.memo: Memo = {}
 
     @property

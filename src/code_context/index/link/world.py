@@ -65,8 +65,9 @@ class World:
         """The files that define a global name."""
         found = self._providing.get((language, name))
         if found is None:
-            found = [path for path in self.providers.of(name) if language.is_akin(self.dialect(path)[0])]
+            found = self.providers.of(name)
             if found:
+                found = [path for path in found if language.is_akin(self.dialect(path)[0])]
                 self._providing[language, name] = found
         return found
 

@@ -14,9 +14,13 @@ def name_key(name: str) -> int:
     return crc32(name.encode())
 
 
+def packed_key(key: int) -> bytes:
+    return key.to_bytes(4, "little")
+
+
 def holds(keys: bytes, key: int) -> bool:
     """Whether packed keys may hold one. A false yes only costs a closer look."""
-    return key.to_bytes(4, "little") in keys
+    return packed_key(key) in keys
 
 
 def unpacked(keys: bytes) -> Sequence[int]:

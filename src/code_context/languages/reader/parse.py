@@ -24,10 +24,16 @@ def folder_of(language: Language) -> Path:
     return Path(__file__).parent.parent / language.package.rpartition(".")[2]
 
 
-@cache
 def prepared(language: Language, dialect: Dialect) -> tuple[tree_sitter.Language, tree_sitter.Query, Syntax]:
-    grammar = tree_sitter.Language(_function(dialect.grammar)())
-    query = "\n".join((folder_of(language) / name).read_text() for name in dialect.queries)
+    return _prepared(language, dialect.grammar, dialect.queries)
+
+
+@cache
+def _prepared(
+    language: Language, grammar_name: str, queries: tuple[str, ...]
+) -> tuple[tree_sitter.Language, tree_sitter.Query, Syntax]:
+    grammar = tree_sitter.Language(_function(grammar_name)())
+    query = "\n".join((folder_of(language) / name).read_text() for name in queries)
     return grammar, tree_sitter.Query(grammar, query), import_module(f"{language.package}.syntax").SYNTAX
 
 

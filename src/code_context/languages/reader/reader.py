@@ -1,9 +1,9 @@
 """The calls with which a language's syntax declares what a file holds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from code_context.languages import facts as f
@@ -19,8 +19,7 @@ T = TypeVar("T")
 _MAX_VALUES = 5
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     """How to read what `queries.scm` captures. The tables go by node type.
 
     @definition.<kind>  `describe` names it; one left unnamed is a lambda or a shape that a variable may adopt

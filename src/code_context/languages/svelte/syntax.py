@@ -1,7 +1,6 @@
 """What Svelte adds to its scripts: `$store`, and variables that `$:` declares."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from code_context.languages import facts as f

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from msgspec.structs import replace
 
 from code_context.languages import typescript
 from code_context.languages.language import Dialect
