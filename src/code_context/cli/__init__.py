@@ -54,6 +54,8 @@ def _program(context: click.Context) -> None:
 def main() -> None:
     # The index is millions of small objects with few cycles; the default threshold rescans them all the time.
     gc.set_threshold(200_000, 20, 100)
+    # A thread that feeds another process needs the interpreter often and briefly. By default it waits 5 ms each time.
+    sys.setswitchinterval(0.0002)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Paths and names may not fit the locale.
     try:

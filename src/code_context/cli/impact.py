@@ -11,11 +11,13 @@ from code_context.impact.change import read_change
 
 # These take as long to import as a small change takes to parse.
 _NEEDED_LATER = (
+    "code_context.impact.ranking.survey",
+    "code_context.impact.scoped_verdict",
+    "code_context.impact.signals.leftovers",
+    "code_context.impact.signals.operations",
     "code_context.impact.assess",
     "code_context.report.impact_text",
-    "code_context.index.areas.build",
     "code_context.index.areas.placement",
-    "code_context.index.bridges.find",
     "code_context.index.run_commands",
 )
 

@@ -13,6 +13,14 @@ from code_context.index.working import read_working_files
 from code_context.output import OutputFolder
 from code_context.text import one_line
 
+_NEEDED_LATER = (
+    "code_context.index.bridges.routes",
+    "code_context.index.bridges.resolve",
+    "code_context.index.areas.build",
+    "code_context.index.flows",
+    "tomllib",
+)
+
 
 @click.command()
 @repo_argument
@@ -23,6 +31,7 @@ from code_context.text import one_line
 def index(repo: Path, no_cache: bool, output_dir: Path | None, sarif: tuple[str, ...], quiet: bool) -> None:
     """Build the index and write heuristic_summary.json."""
     workspace = open_workspace(repo, quiet, use_cache=not no_cache, sarif=sarif or None)
+    workspace.needed_later = _NEEDED_LATER
     commit = read_working_files(workspace).commit
     output = OutputFolder.of(workspace.repo.root, output_dir)
     writer = OutputWriter(output, workspace.repo, workspace.progress)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from code_context.errors import CodeContextError
 from code_context.git.diff import FileDiff, Hunk, changed_files, with_hunks
@@ -15,23 +15,24 @@ from code_context.impact.positions import Locator
 from code_context.impact.symbols import SymbolDiff, changed_symbols
 from code_context.index.areas import AreaMap
 from code_context.index.areas.rendered import area_with_templates
-from code_context.index.background import in_background
+from code_context.index.background import importing_meanwhile, in_background
 from code_context.index.index import Index, build_sides
 from code_context.index.roles import is_test
 from code_context.index.scope import PathScope
 from code_context.index.working import WorkingFiles, read_working_files
 from code_context.index.workspace import Workspace
 
+_FOR_AN_UPDATE = ("code_context.index.update", "code_context.index.relink")
 
-@dataclass(frozen=True)
-class Change:
+
+class Change(Struct, frozen=True, dict=True):
     base: Index  # The base's tip; after a conflict, the merge base.
     head: Index  # The merge result; after a conflict, the head itself.
     head_commit: str  # The change's own last commit.
     files: dict[str, FileDiff]  # By `FileDiff.path`. Their lines are those of `base` and `head`.
     conflicts: tuple[str, ...]
-    unread: dict[str, str] = field(default_factory=dict)  # Of the work tree, what does not count, with the reason.
-    outside: dict[str, FileDiff] = field(default_factory=dict)  # Changed too, but left out of `files` by `paths`.
+    unread: dict[str, str] = {}  # Of the work tree, what does not count, with the reason.
+    outside: dict[str, FileDiff] = {}  # Changed too, but left out of `files` by `paths`.
 
     @cached_property
     def _with_outside(self) -> "Change":
@@ -119,7 +120,7 @@ def _rewritten(file: FileDiff, before: Index, after: Index) -> FileDiff:
     old, new = before.graph.files.get(file.old_path), after.graph.files.get(file.path)
     if file.hunks is not None or new is None or not new.language:
         return file
-    return structs.replace(file, hunks=(Hunk(1, old.lines if old else 0, 1, new.lines),))
+    return replace(file, hunks=(Hunk(1, old.lines if old else 0, 1, new.lines),))
 
 
 def read_change(
@@ -132,22 +133,23 @@ def read_change(
 ) -> Change:
     """No `head` means the work tree. `merged` names a merge of the head that exists already, and saves making one."""
     repo, settings = workspace.repo, workspace.settings
-    with in_background(lambda: workspace.cache):  # It opens while git answers.
+    # Git looks at every file of the work tree, which takes a while in a large one.
+    with in_background(lambda: workspace.cache), importing_meanwhile((*_FOR_AN_UPDATE, *workspace.needed_later)):
         head = head or read_working_files(workspace)
-        if isinstance(head, WorkingFiles):
-            head_commit, unread = head.commit, head.unread
-        else:
-            head_commit, unread = repo.commit(head), {}
-        landing = land(repo, repo.commit(base), head_commit, merged and repo.commit(merged))
+    if isinstance(head, WorkingFiles):
+        head_commit, unread = head.commit, head.unread
+    else:
+        head_commit, unread = repo.commit(head), {}
+    landing = land(repo, repo.commit(base), head_commit, merged and repo.commit(merged))
     for commit in (landing.before, landing.after):
         repo.fetch_blobs(commit)
     files = changed_files(repo, landing.before, landing.after)
     if len(files) > settings.max_diff_files:
         cause = f"The change has {len(files):,} files, over the limit of {settings.max_diff_files:,}"
         raise CodeContextError(cause, "Check the base, or raise CODE_CONTEXT_MAX_DIFF_FILES.")
-    with in_background(lambda: with_hunks(repo, files, settings.max_file_bytes)) as read:
-        before, after = build_sides(workspace, landing.before, landing.after, previous=previous)
-        tracked = [file for file in read() if file.path in after.graph.files or file.old_path in before.graph.files]
+    before, after = build_sides(workspace, landing.before, landing.after, previous=previous)
+    tracked = [file for file in files if file.path in after.graph.files or file.old_path in before.graph.files]
+    tracked = with_hunks(repo, tracked, settings.max_file_bytes)
     by_path = {file.path: _rewritten(file, before, after) for file in tracked}
     scope = PathScope(settings.paths)
     scope.check(after.graph, before.graph)

@@ -1,8 +1,9 @@
 """Work that mostly waits for another process. Importing concurrent.futures would cost more than the overlap saves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from threading import Thread
+from importlib import import_module
+from threading import Event, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -32,3 +33,20 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
         yield result
     finally:
         thread.join()
+
+
+@contextmanager
+def importing_meanwhile(modules: Iterable[str]) -> Iterator[None]:
+    """Imports as many as the block leaves time for. It must not fork: a child would inherit half an import."""
+    ended = Event()
+
+    def import_each() -> None:
+        for module in modules:
+            if not ended.is_set():
+                import_module(module)
+
+    with in_background(import_each):
+        try:
+            yield
+        finally:
+            ended.set()

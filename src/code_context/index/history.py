@@ -28,7 +28,7 @@ _BOT = re.compile(
 _FIX = re.compile(r"\b(fix(e[sd])?|bug(fix)?|hotfix|regression|revert)\b(?!.*\b(typos?|spelling|lint)\b)", re.I)
 
 
-class Commit(Struct, frozen=True, gc=False):
+class Commit(Struct, frozen=True, array_like=True, gc=False):
     id: str
     author: str
     time: int  # Seconds since the epoch.
@@ -61,10 +61,9 @@ class Contributor(Struct, frozen=True):
     share: float
 
 
-class History:
-    def __init__(self, commits: Sequence[Commit], shallow: bool) -> None:
-        self.commits = commits  # Newest first, without merges.
-        self.shallow = shallow  # The clone's history ends before the window is full.
+class History(Struct, dict=True):
+    commits: Sequence[Commit]  # Newest first, without merges.
+    shallow: bool  # The clone's history ends before the window is full.
 
     @property
     def depth(self) -> int:
@@ -113,16 +112,23 @@ class History:
 
 def read_history(workspace: Workspace, commit: str) -> History:
     """The last `history_depth` commits that people made, up to `commit`."""
+    if stored := stored_history(workspace, commit):
+        return stored
     boundary = workspace.repo.shallow_commits()
-    ends = zlib.crc32("".join(sorted(boundary)).encode())
-    key = f"history/{commit}/{workspace.settings.history_depth}/{ends}"
-    if stored := workspace.cache.get(key, tuple[list[Commit], bool]):
-        return History(*stored)
     history = _read(workspace, commit, boundary)
     # What a treeless clone lacks today, it may have tomorrow.
     if boundary or not history.shallow:
-        workspace.cache.put(key, (history.commits, history.shallow))
+        workspace.cache.put(_key(workspace, commit), history)
     return history
+
+
+def stored_history(workspace: Workspace, commit: str) -> History | None:
+    return workspace.cache.get(_key(workspace, commit), History)
+
+
+def _key(workspace: Workspace, commit: str) -> str:
+    ends = zlib.crc32("".join(sorted(workspace.repo.shallow_commits())).encode())
+    return f"history/{commit}/{workspace.settings.history_depth}/{ends}"
 
 
 def _read(workspace: Workspace, commit: str, boundary: frozenset[str]) -> History:

@@ -13,7 +13,8 @@ from code_context.index.bridges.model import Route
 from code_context.index.build import build_graph
 from code_context.index.config import CONFIG_PATH, Config, config_or_defaults, read_config
 from code_context.index.graph import Graph
-from code_context.index.history import History, read_history
+from code_context.index.history import History, read_history, stored_history
+from code_context.index.second_core import on_second_core
 from code_context.index.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -98,7 +99,11 @@ class Index:
 
 def build_index(workspace: Workspace, commit: str, *, previous: AreaMap | None = None) -> Index:
     """`commit` is a full id, and gives the configuration and the history too. Areas take their ids from `previous`."""
-    return _build(workspace, commit, commit, read_config(workspace.repo, commit), previous)[0]
+    config = read_config(workspace.repo, commit)
+    if history := stored_history(workspace, commit):  # This opens the cache, before there are two threads to do it.
+        return _index(workspace, build_graph(workspace, commit, config.exclude), config, history, previous)
+    with in_background(lambda: read_history(workspace, commit)) as read:
+        return _index(workspace, build_graph(workspace, commit, config.exclude), config, read(), previous)
 
 
 def build_sides(workspace: Workspace, base: str, head: str, *, previous: AreaMap | None = None) -> tuple[Index, Index]:
@@ -107,7 +112,7 @@ def build_sides(workspace: Workspace, base: str, head: str, *, previous: AreaMap
     A broken file stops no change, or the one that corrects it could never pass. The head's is checked and never obeyed.
     """
     config, base_fault = config_or_defaults(workspace.repo, base)
-    before, after = _build(workspace, base, head, config, previous)
+    before, after = _both_sides(workspace, base, head, config, previous)
     is_edited = _config_blob(before) != _config_blob(after)
     head_fault = config_or_defaults(workspace.repo, head)[1] if is_edited else ""
     if head_fault:
@@ -125,13 +130,26 @@ def _config_blob(index: Index) -> str | None:
     return file.blob if file else None
 
 
-def _build(workspace: Workspace, base: str, head: str, config: Config, previous: AreaMap | None) -> tuple[Index, Index]:
-    cache = workspace.cache  # Opened before there are two threads to open it.
-    with in_background(lambda: read_history(workspace, base)) as read:
-        graph = build_graph(workspace, base, config.exclude)
-        head_graph = graph if head == base else build_graph(workspace, head, config.exclude)
-        history = read()
+def _both_sides(
+    workspace: Workspace, base: str, head: str, config: Config, previous: AreaMap | None
+) -> tuple[Index, Index]:
+    graph = build_graph(workspace, base, config.exclude)
+    if (history := stored_history(workspace, base)) or head == base:  # Its areas are then most likely stored too.
+        before = _index(workspace, graph, config, history or read_history(workspace, base), previous)
+        return before, before.after(head)
 
+    def history_and_areas() -> tuple[History, AreaMap]:
+        index = _index(workspace, graph, config, read_history(workspace, base), previous)
+        return index.history, index.areas
+
+    with on_second_core(workspace, tuple[History, AreaMap], history_and_areas) as result:
+        head_graph = build_graph(workspace, head, config.exclude)
+        history, areas = result()
+    before = Index(workspace, graph, config, history, lambda: areas)
+    return before, before._followed_by(head_graph)
+
+
+def _index(workspace: Workspace, graph: Graph, config: Config, history: History, previous: AreaMap | None) -> Index:
     def cluster() -> AreaMap:
         from code_context.index.areas.build import find_areas
 
@@ -139,10 +157,10 @@ def _build(workspace: Workspace, base: str, head: str, config: Config, previous:
             return find_areas(graph, history, config, previous)
 
     def areas() -> AreaMap:
-        return cache.remember(_key("areas", workspace, graph, config, history.depth, previous), AreaMap, cluster)
+        key = _key("areas", workspace, graph, config, history.depth, previous)
+        return workspace.cache.remember(key, AreaMap, cluster)
 
-    before = Index(workspace, graph, config, history, areas)
-    return before, before if head == base else before._followed_by(head_graph)
+    return Index(workspace, graph, config, history, areas)
 
 
 def _key(kind: str, workspace: Workspace, graph: Graph, *inputs: object) -> str:

@@ -1,13 +1,15 @@
 """Lists a commit's files, and parses those that the previous snapshot does not have."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 
 from code_context.errors import CodeContextError
 from code_context.git.repository import SUBMODULE_MODE
 from code_context.index import screening
+from code_context.index.background import importing_meanwhile, in_background
 from code_context.index.model import SourceFile
 from code_context.index.storage.snapshot import Entry, Snapshot, name_key
 from code_context.index.storage.store import digest_of, facts_key, parse_files
@@ -15,12 +17,14 @@ from code_context.index.workers import Lost, available_cores, run_batches
 from code_context.index.workspace import Workspace
 from code_context.languages import dialects, extension
 from code_context.languages.facts import Digest
+from code_context.languages.language import Dialect, Language
 from code_context.output import DEFAULT_FOLDER
 from code_context.paths import stem_of
 from code_context.text import count
 
 _BATCH_BYTES = 1_000_000
-_ONE_WORKER_BYTES = 300_000
+_ONE_WORKER_BYTES = 150_000
+_NEEDED_NEXT = ("code_context.index.relink", "code_context.index.bridges.find")
 
 
 def update(workspace: Workspace, commit: str, exclude: Sequence[str], previous: Snapshot) -> Snapshot:
@@ -113,18 +117,21 @@ def _parse(workspace: Workspace, files: list[SourceFile]) -> dict[str, str]:
     settings, failures = workspace.settings, {}
     workers = settings.workers or available_cores()
     work = partial(parse_files, workspace.repo)
-    if workspace.needed_later and sum(file.size for file in files) <= _ONE_WORKER_BYTES:
-        batches = [files]  # This process has other work, so the worker loads the grammars too.
-    else:
-        _load_grammars(files)
-        batches = list(_batches(files, workers))
+    is_small = sum(file.size for file in files) <= _ONE_WORKER_BYTES
+    batches = [files] if is_small else list(_batches(files, workers))
+    used = [dialects()[suffix] for suffix in {extension(file.path) for file in files} & dialects().keys()]
+    modules = (*_NEEDED_NEXT, *workspace.needed_later)
+    with importing_meanwhile(modules):
+        _load_grammars(used)
 
-    def import_the_rest() -> None:
-        for module in ("code_context.index.relink", *workspace.needed_later):
+    def prepare_the_rest() -> None:
+        for module in modules:
             import_module(module)
+        for language, _ in used:
+            workspace.store.prelude(language.prelude_owner)
 
     with workspace.progress.stage(f"Parsing {count(len(files), 'file')}"):
-        for results in run_batches(work, batches, workers, settings.parse_seconds, import_the_rest):
+        for results in run_batches(work, batches, workers, settings.parse_seconds, prepare_the_rest):
             workspace.store.save({facts_key(file): each for file, each in results if not isinstance(each, Lost)})
             for file, lost in results:
                 if isinstance(lost, Lost):
@@ -133,12 +140,15 @@ def _parse(workspace: Workspace, files: list[SourceFile]) -> dict[str, str]:
     return failures
 
 
-def _load_grammars(files: list[SourceFile]) -> None:
-    """Once, for every worker to inherit."""
+def _load_grammars(used: Iterable[tuple[Language, Dialect]]) -> None:
+    """Once, for every worker to inherit. While tree-sitter compiles a query, other threads can run."""
     from code_context.languages.reader.parse import prepared
 
-    for suffix in {extension(file.path) for file in files} & dialects().keys():
-        prepared(*dialects()[suffix])
+    distinct = {(language, dialect.grammar): (language, dialect) for language, dialect in used}
+    with ExitStack() as threads:
+        loading = [threads.enter_context(in_background(partial(prepared, *each))) for each in distinct.values()]
+    for result in loading:
+        result()
 
 
 def _batches(files: list[SourceFile], workers: int) -> Iterator[list[SourceFile]]:

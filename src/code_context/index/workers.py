@@ -11,6 +11,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Generic, NamedTuple, TypeVar
 
@@ -155,6 +156,25 @@ def spread(
         for item, result in results:
             done[item] = next(iter(work([item]))) if isinstance(result, Lost) else result
     return done
+
+
+@contextmanager
+def in_a_worker(work: Callable[[], Result]) -> Iterator[Callable[[], Result | None]]:
+    """Gives a function that waits for the result, which is None if the worker died."""
+    worker: _Worker[None, Result] = _Worker(lambda _: [work()], seconds=0)
+
+    def result() -> Result | None:
+        try:
+            results: list[Result] = pickle.load(worker.results)
+        except (EOFError, pickle.UnpicklingError):
+            return None
+        return results[0]
+
+    try:
+        worker.give([None])
+        yield result
+    finally:
+        worker.stop()
 
 
 def _hand_out(

@@ -30,8 +30,13 @@ class Cache:
         self._limit_bytes = limit_bytes
         self._lock = threading.Lock()
         self._prefix = f"{FORMAT_VERSION}-{code_version()}/"
-        self._database = self._open()
+        self._connection: sqlite3.Connection | None = self._open()
         self._used: set[str] = set()
+
+    @property
+    def _database(self) -> sqlite3.Connection:
+        self._connection = self._connection or self._open()
+        return self._connection
 
     def _open(self) -> sqlite3.Connection:
         if self._file:
@@ -41,7 +46,15 @@ class Cache:
                     return _connect(str(self._file))
                 except (sqlite3.Error, OSError) as error:
                     self._discard_if_damaged(error)
+        self._file = None
         return _connect(":memory:")
+
+    def close(self) -> None:
+        """Until its next use. A cache that has no file stays open, or it would be lost."""
+        with self._lock:
+            if self._file and self._connection:
+                self._connection.close()
+                self._connection = None
 
     def _discard_if_damaged(self, error: Exception) -> bool:
         damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -58,7 +71,7 @@ class Cache:
                     return work(self._database)
             except sqlite3.Error as error:
                 if self._discard_if_damaged(error):
-                    self._database = self._open()
+                    self._connection = None
                 return otherwise
 
     def get_many(self, keys: Iterable[str]) -> dict[str, bytes]:
@@ -122,6 +135,9 @@ class Cache:
     def used_keys(self) -> list[str]:
         """Those that this run read or wrote."""
         return list(self._used)
+
+    def mark_used(self, keys: Iterable[str]) -> None:
+        self._used.update(keys)
 
     def export(self, target: Path, values: Mapping[str, bytes]) -> None:
         """Write a new file for `adopt`, with these entries alone."""
