@@ -22,7 +22,7 @@ UNBOUNDED = {
 
 
 def read(suffix, source):
-    return read_file(*dialects()[suffix], source.encode())
+    return read_file(*dialects()[suffix], source.encode())[:2]
 
 
 @pytest.mark.parametrize("name", CONFINED)

@@ -103,10 +103,10 @@ class CallTrees:
 
 
 def _demand(graph: Graph, uses: AreaUses) -> Counter[str]:
-    """How often tests and other files call or request each symbol. A side path is seldom asked for."""
+    """How often tests and other files call or request each central symbol. A side path is seldom asked for."""
     demand = Counter({used.symbol.id: len(used.uses) for used in uses.ranked})
     for path, _ in uses.test_users.most_common(_SAMPLED_TESTS):
-        demand.update(edge.target for edge in graph.edges_from(path) if edge.kind == "calls")
+        demand.update(edge.target for edge in graph.edges_into_any(path, uses.central) if edge.kind == "calls")
         demand.update(bridge.target for bridge in graph.bridges.uses.get(path, ()))
     return demand
 

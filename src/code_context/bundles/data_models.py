@@ -86,7 +86,8 @@ def _heirs_by_base(graph: Graph, path: str) -> dict[str, list[Symbol]]:
     """Of the classes of one file."""
     users = [user for user, link in graph.users(path).items() if link.inherits and is_product(user)]
     heirs = defaultdict(list)
-    for edge in (edge for user in (path, *users) if not is_migration(user) for edge in graph.edges_from(user)):
+    own = (user for user in (path, *users) if not is_migration(user))
+    for edge in (edge for user in own for edge in graph.edges_between(user, path)):
         # A Go struct that embeds a model is as often a form or a response.
         if edge.kind == "inherits" and (heir := graph.symbol(edge.source)) and not heir.path.endswith(".go"):
             heirs[edge.target].append(heir)

@@ -140,7 +140,7 @@ class _Gatherer:
     def _use(self, edge: Edge, far_end: str) -> CitedUse:
         user, symbol = outermost(self._graph, edge.source), self._graph.symbol(edge.target)
         assert symbol, "An edge's target is a symbol of its graph"
-        is_proven = edge in self._graph.edges_from(edge.path)
+        is_proven = edge in self._graph.edges_between(edge.path, symbol.path)
         return CitedUse(written(user) if user else edge.path, symbol, edge, self._far_area(far_end), is_proven)
 
     def _most_used(self) -> list[SymbolReach]:

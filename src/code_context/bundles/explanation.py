@@ -107,6 +107,7 @@ class _Reader:
         self._common = set(map(_stem, _COMMON))
         self._said: set[tuple[str, str]] = set()
         self._lines = cache(lambda path: (graph.text(path) or "").split("\n"))
+        self._lowered = cache(lambda path: (graph.text(path) or "").lower())
         self._file_pairs = cache(lambda path: set(pairwise(_split(graph.text(path) or ""))))
         self._stems_at = cache(self._stems_around)
 
@@ -117,7 +118,7 @@ class _Reader:
         self._said |= pairs
         if is_repeat:
             return None
-        if pairs and any(len(pairs & self._file_pairs(place.path)) >= _COPIED * len(pairs) for place in places):
+        if pairs and any(self._is_copied(pairs, place.path) for place in places):
             return Explanation(path, _QUOTED, frozenset({"purpose"}), is_quoted=True)
         prose = _prose(statement)
         if _is_foreign(prose):  # Its words cannot be matched with the code's.
@@ -127,6 +128,12 @@ class _Reader:
         cued = {facet for facet, cues in _CUES.items() if re.search(rf"\b(?:{cues})\b", prose.lower())}
         worth = grounding if cued else grounding * _DESCRIBED
         return Explanation(path, worth, frozenset({"purpose", *cued})) if worth else None
+
+    def _is_copied(self, pairs: set[tuple[str, str]], path: str) -> bool:
+        """Most sentences fail the first test, which spares splitting the file into words."""
+        text, enough = self._lowered(path), _COPIED * len(pairs)
+        possible = {pair for pair in pairs if pair[0] in text and pair[1] in text}
+        return len(possible) >= enough and len(possible & self._file_pairs(path)) >= enough
 
     def _grounding(self, statement: Statement, words: list[str], places: list[Citation]) -> float:
         """By the words that it shares with the cited code, beyond the names that it cites."""

@@ -139,7 +139,7 @@ def _users_by_definition(graph: Graph, path: str) -> Counter[str]:
     prefix = f"{path}#"
     users: Counter[str] = Counter()
     for user in sample[:_SAMPLED_USERS]:
-        targets = (edge.target for edge in graph.edges_from(user) if edge.target.startswith(prefix))
+        targets = (target for target in graph.targets(user) if target.startswith(prefix))
         users.update({target.removeprefix(prefix).partition(".")[0] for target in targets})
     return users
 

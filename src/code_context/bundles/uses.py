@@ -129,9 +129,10 @@ class AreaUses:
     def _uses_of(self, symbols: dict[str, Symbol], users: list[str]) -> defaultdict[str, dict[str, Edge]]:
         """By symbol id and then by using file, one use: a call where there is one."""
         uses: defaultdict[str, dict[str, Edge]] = defaultdict(dict)
+        central = set(self.central)
         for path in users:
-            for edge in self._graph.edges_from(path):
-                if edge.target not in symbols or edge.kind == "imports" or symbols[edge.target].path == path:
+            for edge in self._graph.edges_into_any(path, central - {path}):
+                if edge.target not in symbols or edge.kind == "imports":
                     continue
                 known = uses[edge.target].get(path)
                 is_better = known is None or (known.kind == "references" and edge.kind != "references")

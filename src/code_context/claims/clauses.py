@@ -6,15 +6,11 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from code_context.claims.kinds import KINDS
-from code_context.claims.rules import ADVERBS, Refuter
+from code_context.claims.rules import ADVERBS, Predicate, Refuter
 from code_context.claims.wording import NAME, Name, Wording
 
 _LONGEST = 1_000  # Characters. No clause is looked for in a longer sentence.
-_PREDICATES = [
-    (re.compile(rf"{ADVERBS}(?:{pattern})(?![\w'-])"), refute)
-    for kind in KINDS
-    for pattern, refute in kind.predicates.items()
-]
+_PREDICATES = [(Predicate(pattern), refute) for kind in KINDS for pattern, refute in kind.predicates.items()]
 _REWORDINGS = [
     (re.compile(rf"(?:^|(?<=[,;:] )|(?<=, and )|(?<=, but )|(?<=, so ))(?:{pattern})"), replacement)
     for kind in KINDS

@@ -36,7 +36,7 @@ class ClaimNames:
         if name in self._graph.files:
             return [name]
         part = f"/{name.removeprefix('./').strip('/')}/"
-        holders = min((self._by_segment.get(segment, []) for segment in part[1:-1].split("/")), key=len)
+        holders = min((self._graph.paths_by_segment.get(segment, []) for segment in part[1:-1].split("/")), key=len)
         return [path for path in holders if part in f"/{path}/"]
 
     def invented(self, names: Iterable[str], texts: Iterable[str]) -> set[str]:
@@ -80,20 +80,12 @@ class ClaimNames:
         """The libraries that the code imports. Their members need not be named in it."""
         imported = {package for path in self._graph.code_paths for package in self._graph.packages(path)}
         names = {package.rpartition("/")[2].partition(".")[0] for package in imported}
-        return {name for name in names if name not in self._by_segment and not name[:1].isupper()}
+        return {name for name in names if name not in self._graph.paths_by_segment and not name[:1].isupper()}
 
     @cached_property
     def _builtins(self) -> set[str]:
         used = (language for suffix, (language, _) in dialects().items() if suffix in self._extensions)
         return {name for language in used for name in language.builtins}
-
-    @cached_property
-    def _by_segment(self) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
-        for path in self._graph.files:
-            for segment in set(path.split("/")):
-                paths.setdefault(segment, []).append(path)
-        return paths
 
     @cached_property
     def _listing(self) -> str:

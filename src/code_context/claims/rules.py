@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from code_context.claims.definitions import Definitions
 from code_context.claims.wording import NAME, Name
@@ -37,6 +38,21 @@ _NUMBERS = (
 )  # fmt: skip
 _OTHER_NUMBERS = {"no": 0, "a single": 1, "a dozen": 12, "thirty": 30, "forty": 40, "fifty": 50}
 NUMBER = rf"(?P<number>\d{{1,6}}|{'|'.join([*_NUMBERS, *_OTHER_NUMBERS])})"
+
+
+class Predicate:
+    """Compiling all of them takes 50 ms. So each is compiled only once a looser and shorter pattern has matched."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = rf"{ADVERBS}(?:{pattern})(?![\w'-])"
+        self._loose = re.compile(self._pattern.replace(_AFTER_OBJECT, "").replace(ADVERBS, r"(?:[a-z]+ ){0,4}"))
+
+    @cached_property
+    def _exact(self) -> re.Pattern[str]:
+        return re.compile(self._pattern)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self._loose.match(text) and self._exact.match(text)
 
 
 @dataclass(frozen=True)

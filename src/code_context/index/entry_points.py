@@ -119,11 +119,11 @@ def _public_api(graph: Graph, product: set[str]) -> list[EntryPoint]:
     clients.sort(key=lambda path: (zlib.crc32(path.encode()), path))
     votes: Counter[str] = Counter()
     for path in clients[:_SAMPLED_CLIENTS]:
-        votes.update({edge.target for edge in graph.edges_from(path) if edge.kind == "calls"})
+        votes.update(graph.targets(path, "calls"))
     facades = [path for path in product if FACADE.search(path.rpartition(".")[0])]
     outermost = min((path.count("/") for path in facades), default=0)
     for path in sorted(path for path in facades if path.count("/") == outermost)[:_SAMPLED_CLIENTS]:
-        offered = {edge.target for edge in graph.edges_from(path) if edge.kind == "imports"}
+        offered = graph.targets(path, "imports")
         votes.update(dict.fromkeys(offered | {symbol.id for symbol in graph.symbols(path) if not symbol.parent}, 2))
     ranked = sorted((target for target in votes if path_of(target) in product), key=lambda s: (-votes[s], s))
     symbols = (graph.symbol(target) for target in ranked if not entry_points.INTERNAL.search(target))

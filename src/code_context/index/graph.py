@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -12,7 +12,8 @@ from code_context.groups import grouped
 from code_context.index.bridges.model import Bridges
 from code_context.index.model import WORD, Edge, EdgeKind, FileLink, SourceFile, Symbol, Unresolved, path_of
 from code_context.index.screening import decoded
-from code_context.index.storage.snapshot import FileLinks, Snapshot, name_key, packed_key, unpacked
+from code_context.index.storage.file_links import FileLinks
+from code_context.index.storage.snapshot import PackedLinks, Snapshot, name_key, packed_key, unpacked
 from code_context.index.storage.store import Store
 from code_context.languages import extension
 
@@ -43,7 +44,6 @@ class Graph:
         self._named: dict[str, list[Symbol]] = {}
         self._symbols_by_name: dict[str, dict[str, list[Symbol]]] = {}
         self._symbols_by_word: dict[str, dict[str, list[Symbol]]] = {}
-        self._by_target_file: dict[str, dict[str, list[Edge]]] = {}
         self._by_source: dict[str, dict[str, list[Edge]]] = {}
 
     def with_bridges(self, bridges: Bridges) -> "Graph":
@@ -59,6 +59,15 @@ class Graph:
     @cached_property
     def skipped(self) -> dict[str, str]:
         return {path: file.skipped for path, file in self.files.items() if file.skipped}
+
+    @cached_property
+    def paths_by_segment(self) -> dict[str, list[str]]:
+        """Every file, under its own name and that of each folder above it."""
+        paths: dict[str, list[str]] = {}
+        for path in self.files:
+            for segment in set(path.split("/")):
+                paths.setdefault(segment, []).append(path)
+        return paths
 
     def symbols(self, path: str) -> list[Symbol]:
         """In source order, outer before inner."""
@@ -115,9 +124,16 @@ class Graph:
 
     def edges_between(self, user: str, used: str) -> list[Edge]:
         """One file's uses of another's symbols, by line."""
-        if user not in self._by_target_file:
-            self._by_target_file[user] = grouped(self.edges_from(user), lambda edge: path_of(edge.target))
-        return self._by_target_file[user].get(used, [])
+        return self._links(user).edges_into(used)
+
+    def edges_into_any(self, user: str, used: Container[str]) -> Iterator[Edge]:
+        """One file's uses of the symbols of any of those files, file by file."""
+        paths = (path for path in (user, *self.links(user)) if path in used)
+        return (edge for path in paths for edge in self.edges_between(user, path))
+
+    def targets(self, path: str, kind: EdgeKind | None = None) -> set[str]:
+        """The ids of the symbols that a file uses. Cheaper than its edges."""
+        return self._links(path).targets(kind)
 
     def edges_to(self, symbol_id: str) -> list[Edge]:
         return self.edges_into(path_of(symbol_id)).get(symbol_id, [])
@@ -285,7 +301,9 @@ class Graph:
         return self._symbols[path]
 
     def _links(self, path: str) -> FileLinks:
-        return self._store.links(self._snapshot, path) if path in self._snapshot.entries else FileLinks([], [])
+        if path not in self._snapshot.entries:
+            return FileLinks(path, PackedLinks([], []), list)
+        return self._store.links(self._snapshot, path)
 
 
 def _last_word(symbol: Symbol) -> str:

@@ -5,7 +5,7 @@ Local variables are gone by this point: each use of one is replaced by the expre
 
 from typing import Final, Literal
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 # An expression is (operation, text, number, parts). Parts are positions in the file's table of expressions.
 Expression = tuple[int, str, int, tuple[int, ...]]
@@ -128,8 +128,7 @@ class Use(Struct, array_like=True, gc=False):
 
 
 class Facts(Struct, array_like=True, gc=False):
-    outline: Raw  # list[Outline]
-    uses: Raw  # list[Use]
+    uses: bytes  # An encoded list[Use]. Only the file's own linking reads it.
     expressions: list[Expression]
     definitions: list[Definition]
     members: dict[str, tuple[int, ...]]

@@ -2,12 +2,12 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 from zlib import crc32
 
 from msgspec import Struct
 
-from code_context.index.model import Edge, EdgeKind, FileLink, SourceFile, Unresolved
+from code_context.index.model import EdgeKind, FileLink, SourceFile
 
 
 def name_key(name: str) -> int:
@@ -27,16 +27,14 @@ def unpacked(keys: bytes) -> Sequence[int]:
     return array("I", keys)
 
 
+PackedEdge = tuple[EdgeKind, str, str, str, list[int]]  # Target, name, misfit.
+
+
 class PackedLinks(Struct, array_like=True, gc=False):
     """Rows end with the lines on which they hold."""
 
-    edges: list[tuple[EdgeKind, str, str, str, list[int]]]  # Target, name, misfit.
+    edges: list[PackedEdge]
     unresolved: list[tuple[EdgeKind, str, Literal["absent", "outside", "unknown"], list[int]]]
-
-
-class FileLinks(NamedTuple):
-    edges: list[Edge]
-    unresolved: list[Unresolved]
 
 
 class Linked(Struct, array_like=True, gc=False):

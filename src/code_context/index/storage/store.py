@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from hashlib import blake2b
-from operator import attrgetter
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from code_context.git.repository import Repository
 from code_context.index import screening
-from code_context.index.model import TYPE_KINDS, Edge, SourceFile, Symbol, Unresolved
+from code_context.index.model import TYPE_KINDS, SourceFile, Symbol
 from code_context.index.storage.cache import Cache
-from code_context.index.storage.snapshot import FileLinks, PackedLinks, Snapshot
+from code_context.index.storage.file_links import FileLinks
+from code_context.index.storage.snapshot import PackedLinks, Snapshot
 from code_context.languages import dialects, extension, script_extension
 from code_context.languages.facts import HIDDEN, Digest, Facts, Outline
 from code_context.languages.language import Dialect, Language
@@ -28,29 +28,29 @@ _Row = TypeVar("_Row")
 
 
 class Parsed(msgspec.Struct, array_like=True, gc=False):
-    digest: msgspec.Raw
-    facts: msgspec.Raw  # Nil for a file that is skipped.
+    """Each part is encoded by itself, so that it can be read without a walk through the others."""
+
+    facts: memoryview  # Nil for a file that is skipped.
+    digest: memoryview
+    outline: memoryview
 
 
-class _Outlined(msgspec.Struct, Generic[_Row], array_like=True, gc=False):
-    """The start of `Facts`."""
-
-    outline: list[_Row]
-
-
-class _Named(msgspec.Struct, array_like=True, gc=False):
+class _Placed(msgspec.Struct, array_like=True, gc=False):
     """The start of `Outline`."""
 
     label: str
     name: str
     kind: str
+    line: int
+    first_line: int
+    end_line: int
 
 
 _PARSED = msgspec.msgpack.Decoder(Parsed)
 _DIGEST = msgspec.msgpack.Decoder(Digest)
 _FACTS = msgspec.msgpack.Decoder(Facts)
-_OUTLINED = msgspec.msgpack.Decoder(_Outlined[Outline])
-_NAMED = msgspec.msgpack.Decoder(_Outlined[_Named])
+_OUTLINE = msgspec.msgpack.Decoder(list[Outline])
+_PLACES = msgspec.msgpack.Decoder(list[_Placed])
 _LINKS = msgspec.msgpack.Decoder(PackedLinks)
 
 
@@ -77,27 +77,28 @@ def facts_of(file: SourceFile, parsed: bytes) -> Facts:
 def parse_files(repo: Repository, files: Sequence[SourceFile]) -> Iterator[bytes]:
     """An encoded `Parsed` for each file."""
     for file, content in zip(files, repo.blobs(file.blob for file in files), strict=True):
-        facts, digest = _parse(file.path, screening.decoded(content or b"").encode())
-        yield msgspec.msgpack.encode([digest, facts])
+        parts = _parse(file.path, screening.decoded(content or b"").encode())
+        yield msgspec.msgpack.encode(list(map(msgspec.msgpack.encode, parts)))
         gc.collect(0)  # What is left of the reader may hold the syntax tree.
 
 
-def _parse(path: str, content: bytes) -> tuple[Facts | None, Digest]:
+def _parse(path: str, content: bytes) -> tuple[Facts | None, Digest, list[Outline]]:
     from code_context.languages.reader.parse import code_in, read_file
 
     suffix = extension(path) or script_extension(content)
     if suffix not in dialects():
-        return None, Digest(screening.by_content(content, is_code=False))
+        return None, Digest(screening.by_content(content, is_code=False)), []
     language, dialect = dialects()[suffix]
     source = code_in(dialect, content)
     if source is None:
-        return None, Digest(screening.by_content(content, is_code=False) or f"not a {dialect.name} that we can read")
+        reason = screening.by_content(content, is_code=False) or f"not a {dialect.name} that we can read"
+        return None, Digest(reason), []
     reason = screening.by_content(source, is_code=True)
     if reason and (reason != screening.GENERATED or len(source) > screening.MAX_GENERATED_BYTES):
-        return None, Digest(reason)
-    facts, digest = read_file(language, dialect, source, is_script=not extension(path))
+        return None, Digest(reason), []
+    facts, digest, outline = read_file(language, dialect, source, is_script=not extension(path))
     digest.extension, digest.skipped, digest.says_generated = suffix, reason, bool(reason)
-    return facts, digest
+    return facts, digest, outline
 
 
 class Store:
@@ -155,20 +156,20 @@ class Store:
         contents = zip(files, self.repo.blobs(file.blob for file in files), strict=True)
         return {file.path: screening.decoded(content or b"") for file, content in contents}
 
-    def _outline(self, file: SourceFile) -> list[Outline]:
+    def _outline(self, file: SourceFile, decoder: "msgspec.msgpack.Decoder[list[_Row]]") -> list[_Row]:
         if file.skipped == screening.GENERATED:
             return []
-        return _OUTLINED.decode(_PARSED.decode(self.parsed(file)).facts).outline
+        return decoder.decode(_PARSED.decode(self.parsed(file)).outline)
 
     def type_names(self, file: SourceFile) -> list[str]:
-        rows = _NAMED.decode(_PARSED.decode(self.parsed(file)).facts).outline
+        rows = self._outline(file, _PLACES)
         return [
             stem_of(file.path) if each.kind == "component" else each.name for each in rows if each.kind in TYPE_KINDS
         ]
 
     def symbols(self, file: SourceFile) -> dict[str, Symbol]:
         path, symbols = file.path, {}
-        for each in self._outline(file):
+        for each in self._outline(file, _OUTLINE):
             symbol_id, parent = f"{path}#{each.label}", f"{path}#{each.parent}" if each.parent else None
             place = (path, each.line, each.first_line, each.end_line, parent, each.exported, each.complexity)
             rest = (each.parameters, each.decorators, each.header, each.doc)
@@ -182,7 +183,7 @@ class Store:
         file, key = snapshot.files[path], snapshot.entries[path].links
         if (path, file.blob, key) not in self._links:
             packed = self.cache.get_many([key]).get(key) or self._relink(snapshot, path)
-            self._links[path, file.blob, key] = self._unpack(file, _LINKS.decode(packed))
+            self._links[path, file.blob, key] = FileLinks(path, _LINKS.decode(packed), partial(self._sources, file))
         return self._links[path, file.blob, key]
 
     def _relink(self, snapshot: Snapshot, path: str) -> bytes:
@@ -195,20 +196,9 @@ class Store:
         self.cache.put_many({links_key(packed): packed})
         return packed
 
-    def _unpack(self, file: SourceFile, packed: PackedLinks) -> FileLinks:
-        path = file.path
-        sources = [path] * (file.lines + 2)
-        for each in self._outline(file):
+    def _sources(self, file: SourceFile) -> list[str]:
+        sources = [file.path] * (file.lines + 2)
+        for each in self._outline(file, _PLACES):
             first, stop = each.first_line, each.end_line + 1
-            sources[first:stop] = [f"{path}#{each.label}"] * (stop - first)
-        edges = {
-            Edge(kind, sources[line], target, path, line, name, misfit): None
-            for kind, target, name, misfit, lines in packed.edges
-            for line in lines
-        }
-        unresolved = {
-            Unresolved(kind, sources[line], path, line, name, state): None
-            for kind, name, state, lines in packed.unresolved
-            for line in lines
-        }
-        return FileLinks(sorted(edges, key=attrgetter("line")), sorted(unresolved, key=attrgetter("line")))
+            sources[first:stop] = [f"{file.path}#{each.label}"] * (stop - first)
+        return sources

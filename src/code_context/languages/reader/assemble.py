@@ -11,7 +11,7 @@ from code_context.languages.reader.reader import Reader
 from code_context.languages.reader.scopes import DefinitionDraft, Lazy, UseKey
 
 
-def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f.Facts, f.Digest]:
+def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f.Facts, f.Digest, list[f.Outline]]:
     definitions = []
     wildcards = _forced(reader, reader.scopes.file.wildcards)
     for draft in reader.drafts:  # Reading one may add more.
@@ -20,8 +20,7 @@ def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f
     _label(reader, definitions, outlines)
     global_names = _globals(reader, definitions)
     facts = f.Facts(
-        outline=msgspec.Raw(msgspec.msgpack.encode(list(outlines.values()))),
-        uses=msgspec.Raw(msgspec.msgpack.encode(_uses(reader))),
+        uses=msgspec.msgpack.encode(_uses(reader)),
         expressions=list(reader.table),
         definitions=definitions,
         members=_positions(reader.scopes.file.members or {}),
@@ -33,7 +32,7 @@ def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f
         damaged_names=frozenset(reader.damaged_names),
     )
     complexities = [symbol.complexity for symbol in outlines.values() if symbol.complexity]
-    return facts, f.Digest(
+    digest = f.Digest(
         lines=_line_count(reader.source),
         symbols=len(outlines),
         functions=len(complexities),
@@ -44,6 +43,7 @@ def assemble(reader: Reader, comments: Comments, first_code_row: int) -> tuple[f
         provides=tuple(global_names),
         has_tests=reader.has_tests,
     )
+    return facts, digest, list(outlines.values())
 
 
 def _line_count(source: bytes) -> int:

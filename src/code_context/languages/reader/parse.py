@@ -53,7 +53,7 @@ def read_file(
     source: bytes,
     is_script: bool = False,
     read_more: Callable[[Reader, Node], None] | None = None,
-) -> tuple[f.Facts, f.Digest]:
+) -> tuple[f.Facts, f.Digest, list[f.Outline]]:
     reader, root, captures = read_declarations(Reader, language, dialect, source)
     damage.confine(reader, root)
     hides_definitions = reader.incomplete and root.has_error
@@ -64,10 +64,10 @@ def read_file(
     if is_script:
         _keep_to_itself(reader)
     code = next((node for node in root.children if not node.is_extra), root)
-    facts, digest = assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
+    facts, digest, outline = assemble(reader, Comments(source, captures.get("comment", [])), code.start_point[0])
     digest.incomplete, digest.has_error = hides_definitions, root.has_error
     reader.release()
-    return facts, digest
+    return facts, digest, outline
 
 
 def read_declarations(

@@ -37,5 +37,5 @@ def read_slots(language: Language, dialect: Dialect, source: bytes) -> tuple[f.F
             for value, wanted in slots_in(reader, node):
                 slots.append(FilledSlot(value.start_point[0] + 1, reader.read(value), wanted))
 
-    facts, _ = read_file(language, dialect, source, read_more=read)
+    facts = read_file(language, dialect, source, read_more=read)[0]
     return facts, sorted(slots)
