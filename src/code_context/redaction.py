@@ -61,6 +61,10 @@ _QUOTED_VALUE = (
     r"[bru@]?(?:\"([^\s\"]{8,})\"|'([^\s']{8,})'|`([^\s`]{8,})`)"
 )
 _BARE_VALUE = rf"(?m)(?:{_ASSIGNED}|{_AFTER_OPTION})([\w+/=!@#%^*~-]{{8,}})(?:[\s;&\"'`}}]|[^[:ascii:]]|$)"
+_NAMED_VALUES = (_CURL_PASSWORD, _AUTHORIZATION, _QUOTED_VALUE, _BARE_VALUE)
+_SECRETS = (_PRIVATE_KEY, _TOKEN, _KEY_LINE, _URL_TOKEN, _URL_PASSWORD, *_NAMED_VALUES)  # All that `redact` looks for.
+_ANY_SECRET = "|".join(f"(?:{pattern})" for pattern in _SECRETS)
+_SHORT_TEXT = 2_000  # Up to here, starting a search costs more than the search.
 _PLACEHOLDER = re.compile(
     r"\$\w+$|[$#%][{(]|%s|%\w+%|<.*>|\{.*\}|\[redacted|\*+$|[^:]+\.\w+:\d+(-\d+)?$|\w+://|\.{0,2}/[a-z]+/|id=\w+$"
 )
@@ -79,12 +83,15 @@ def holds_secrets(path: str) -> bool:
 
 def redact(text: str) -> str:
     """Replace what looks like a credential. Every line keeps its number."""
-    text = _compiled(_PRIVATE_KEY).sub(_without_key, text.encode(errors="replace").decode())
+    encoded = text.encode(errors="replace")
+    if len(encoded) <= _SHORT_TEXT and not _compiled(_ANY_SECRET).search(encoded):
+        return encoded.decode()
+    text = _compiled(_PRIVATE_KEY).sub(_without_key, encoded.decode())
     text = hide_tokens(text)
     text = _replace(_KEY_LINE, text, _is_base64)
     text = _replace(_URL_TOKEN, text, _is_literal_secret)
     text = _replace(_URL_PASSWORD, text, lambda value: not _PLACEHOLDER.match(value))
-    for pattern in (_CURL_PASSWORD, _AUTHORIZATION, _QUOTED_VALUE, _BARE_VALUE):
+    for pattern in _NAMED_VALUES:
         text = _replace(pattern, text, _is_literal_secret)
     return text
 
