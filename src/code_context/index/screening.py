@@ -3,6 +3,7 @@
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 
 from code_context.git.repository import LINK_MODE, SUBMODULE_MODE, Repository, TreeEntry
 from code_context.languages import dialects, extension
@@ -92,6 +93,13 @@ def by_path(repo: Repository, entries: Sequence[TreeEntry], exclude: Sequence[st
     return reasons
 
 
+def path_inputs(entries: Sequence[TreeEntry], exclude: Sequence[str]) -> str:
+    """A digest of all that `by_path` reads. Most commits leave it as it was."""
+    listing = "\0".join(entry.mode + entry.path for entry in entries)
+    attributes = [entry.blob for entry in _attribute_files(entries)]
+    return blake2b(f"{(list(exclude), attributes)!r}{listing}".encode(), digest_size=16).hexdigest()
+
+
 _Rules = dict[str, list[tuple[Callable[[str], bool], str, bool]]]
 
 
@@ -104,9 +112,13 @@ def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
         return lambda _: False
 
 
+def _attribute_files(entries: Sequence[TreeEntry]) -> list[TreeEntry]:
+    return [entry for entry in entries if f"/{entry.path}".endswith("/.gitattributes") and entry.mode != LINK_MODE]
+
+
 def _attribute_rules(repo: Repository, entries: Sequence[TreeEntry]) -> _Rules:
     """By folder. Before 2.40, git itself can read attributes only from the work tree or the index."""
-    files = [entry for entry in entries if f"/{entry.path}".endswith("/.gitattributes") and entry.mode != LINK_MODE]
+    files = _attribute_files(entries)
     rules: _Rules = {}
     for entry, content in zip(files, repo.blobs(entry.blob for entry in files), strict=True):
         for line in decoded(content or b"").splitlines():

@@ -34,7 +34,9 @@ def update(workspace: Workspace, commit: str, exclude: Sequence[str], previous: 
         cause = f"The commit has {len(listed):,} files, over the limit of {settings.max_files:,}"
         raise CodeContextError(cause, "Raise CODE_CONTEXT_MAX_FILES if the machine has the memory.")
     repo.fetch_blobs(commit)
-    snapshot, reasons = Snapshot({}, {}, previous.providers), screening.by_path(repo, listed, exclude)
+    snapshot = Snapshot({}, {}, previous.providers)
+    screened = f"screened/{screening.path_inputs(listed, exclude)}"
+    reasons = workspace.cache.remember(screened, dict[str, str], lambda: screening.by_path(repo, listed, exclude))
     new = []
     for entry in listed:
         path, reason = entry.path, reasons.get(entry.path, "")
