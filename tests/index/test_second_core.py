@@ -26,7 +26,7 @@ workspace.cache.put("before", 1)
 def work():
     workspace.cache.put("there", 2)
     return os.getpid() != here, workspace.cache.get("before", int)
-with on_second_core(workspace, tuple[bool, int], work) as result:
+with on_second_core(workspace, work) as result:
     workspace.cache.put("here", 3)
     print(result(), sorted(workspace.cache.used_keys()), [workspace.cache.get(key, int) for key in ("before", "there")])
 """
@@ -46,21 +46,21 @@ def work():
     if os.getpid() != here:
         os.kill(os.getpid(), signal.SIGKILL)
     return "done here"
-with on_second_core(workspace, str, work) as result:
+with on_second_core(workspace, work) as result:
     print(result())
 """
     assert printed(repo, script) == "done here"
 
 
 def test_an_error_shows(repo):
-    script = "with on_second_core(workspace, int, lambda: int('x')) as result: result()"
+    script = "with on_second_core(workspace, lambda: int('x')) as result: result()"
     assert printed(repo, script).startswith("ValueError")
 
 
 def test_no_worker_is_started_beside_another_thread(repo):
     script = """
 threading.Thread(target=threading.Event().wait, daemon=True).start()
-with on_second_core(workspace, int, os.getpid) as result:
+with on_second_core(workspace, os.getpid) as result:
     print(result() == here)
 """
     assert printed(repo, script) == "True"

@@ -26,7 +26,8 @@ _ROUTE_CALL = re.compile(
     r"""|\b(?:re_path|path|(?-i:Route))\(\s*r?["'](?P<pattern>[^"']*)["']\s*,""",
     re.IGNORECASE,
 )
-_COMMAND_CALL = re.compile(r"^\s*(RunE?|Action):\s|\.action\(")
+_OPENS_WITH_A_STRING = re.compile(r"""\(\s*[rR]?["'`]""")  # As each of those does. It is far quicker to look for.
+_COMMAND_CALL = re.compile(r"\s*(RunE?|Action):\s")
 _INLINE = re.compile(r"=>|\bfunc(tion)?\b\s*\w*\(|\blambda\b")
 _COMMENT = re.compile(r"\s*(//|#|\*|/\*)")
 
@@ -55,8 +56,8 @@ def route_of_decorator(decorator: str) -> str:
 
 
 def registration(line: str) -> Registration | None:
-    route = _ROUTE_CALL.search(line)
-    if not (route or _COMMAND_CALL.search(line)) or _COMMENT.match(line):
+    route = _ROUTE_CALL.search(line) if _OPENS_WITH_A_STRING.search(line) else None
+    if not (route or _COMMAND_CALL.match(line) or ".action(" in line) or _COMMENT.match(line):
         return None
     inline = bool(_INLINE.search(line))
     if route is None:

@@ -25,18 +25,22 @@ from code_context.impact.signals.unread import UnreadUsers, is_program, mostly_u
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import written
 from code_context.index.roles import is_document
+from code_context.index.second_core import on_second_core
 
 
 def assess(change: Change) -> Impact:
-    verdict = judge_in_scope(change)
-    left = find_leftovers(change, verdict)
-    dependents, reached = reach(change, left.findings)
-    candidates = survey(change)
+    symbols = _symbols(change)  # First, since both cores need the changed symbols.
+    with on_second_core(change.head.workspace, lambda: survey(change)) as surveyed:
+        verdict = judge_in_scope(change)
+        left = find_leftovers(change, verdict)
+        dependents, reached = reach(change, left.findings)
+        care = [*silenced_errors(change, verdict), *care_points(change)]
+        to_operate, knowing = operations(change), experts(change)
+        candidates = surveyed()
     suggested, usual = tests(change, candidates), companions(change, candidates)
     files = [change.files[path] for path in reading_order(change)]
     paths = [*change.files, *(test.path for test in suggested), *(companion.path for companion in usual)]
     places = zip(paths, change.locator.locate((path, 0) for path in paths), strict=True)
-    care = [*silenced_errors(change, verdict), *care_points(change)]
     only_documents = bool(files) and all(is_document(file.path) and is_document(file.old_path) for file in files)
     return Impact(
         base=change.base.commit,
@@ -47,12 +51,12 @@ def assess(change: Change) -> Impact:
         total_areas=len({area.id for index in (change.base, change.head) for area in index.areas.areas}),
         files=[ChangedFile(f.path, f.status, f.old_path, f.added, f.deleted, change.area_of(f.path)) for f in files],
         files_outside_scope=len(change.outside),
-        changed_symbols=_symbols(change),
+        changed_symbols=symbols,
         communities=_areas(change, reached),
         broken=broken_uses(change, verdict.certain),
         broken_cut_short=verdict.cut_short,
         leftovers=leftovers(change, left.findings),
-        operations=operations(change),
+        operations=to_operate,
         api=api_changes(change),
         dependents=dependents,
         reach=reached,
@@ -61,7 +65,7 @@ def assess(change: Change) -> Impact:
         companions=usual,
         drift=drift(change),
         care=care,
-        experts=experts(change),
+        experts=knowing,
         skipped=skipped(change, files, left.unreadable),
         mostly_unread=mostly_unread(change),
         elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},

@@ -142,7 +142,7 @@ def _both_sides(
         index = _index(workspace, graph, config, read_history(workspace, base), previous)
         return index.history, index.areas
 
-    with on_second_core(workspace, tuple[History, AreaMap], history_and_areas) as result:
+    with on_second_core(workspace, history_and_areas) as result:
         head_graph = build_graph(workspace, head, config.exclude)
         history, areas = result()
     before = Index(workspace, graph, config, history, lambda: areas)

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-import msgspec
-
 from code_context.index.workers import available_cores, in_a_worker
 from code_context.index.workspace import Workspace
 from code_context.progress import Progress
@@ -15,7 +13,7 @@ T = TypeVar("T")
 
 
 @contextmanager
-def on_second_core(workspace: Workspace, shape: type[T], work: Callable[[], T]) -> Iterator[Callable[[], T]]:
+def on_second_core(workspace: Workspace, work: Callable[[], T]) -> Iterator[Callable[[], T]]:
     """Gives a function that waits for the result. `work` must warn of nothing, and change nothing but the cache.
 
     Where no worker can be had, or it fails, that function does the work, so that any error shows.
@@ -25,9 +23,9 @@ def on_second_core(workspace: Workspace, shape: type[T], work: Callable[[], T]) 
         yield work
         return
 
-    def quietly() -> tuple[bytes, list[str]]:
+    def quietly() -> tuple[T, list[str]]:
         workspace.progress = Progress()
-        return msgspec.msgpack.encode(work()), workspace.cache.used_keys()
+        return work(), workspace.cache.used_keys()
 
     workspace.cache.close()  # SQLite forbids taking an open connection across a fork.
     with in_a_worker(quietly) as answer:
@@ -35,8 +33,8 @@ def on_second_core(workspace: Workspace, shape: type[T], work: Callable[[], T]) 
         def result() -> T:
             if (answered := answer()) is None:
                 return work()
-            encoded, keys = answered
+            value, keys = answered
             workspace.cache.mark_used(keys)
-            return msgspec.msgpack.decode(encoded, type=shape)
+            return value
 
         yield result

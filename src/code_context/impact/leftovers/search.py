@@ -61,12 +61,15 @@ class SearchResult:
 
     def lines(self, words: Collection[str], paths: Iterable[str] | None = None) -> Iterator[Line]:
         """Those that hold one of the words, comments aside."""
+        wanted = frozenset(words)
         for path in sorted(self.files(words) if paths is None else paths):
-            for number, text in enumerate(self.texts[path].split("\n"), 1):
-                if len(text) > _LONGEST_LINE or not any(word in words for word in words_in(text)):
+            lines = self.texts[path].split("\n")
+            for position in _positions_that_may_hold(wanted, lines):
+                text = lines[position]
+                if len(text) > _LONGEST_LINE or wanted.isdisjoint(words_in(text)):
                     continue
                 if not is_comment(path, text):
-                    yield Line(path, number, text)
+                    yield Line(path, position + 1, text)
 
     def is_added(self, line: Line) -> bool:
         if line.path not in self._added:
@@ -101,6 +104,12 @@ class SearchResult:
                     self._holders[word.decode()].add(file.path)
                     if file.path not in self.texts:
                         self.texts[file.path] = decoded(content).replace("\r\n", "\n")
+
+
+def _positions_that_may_hold(words: Collection[str], lines: Sequence[str]) -> Iterable[int]:
+    if len(words) > _FEW_WORDS:
+        return range(len(lines))
+    return sorted({position for word in words for position, text in enumerate(lines) if word in text})
 
 
 def _searchable(blob: bytes) -> bytes:
