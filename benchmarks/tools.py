@@ -105,7 +105,9 @@ async def measure_server(copy, base, rounds):
         await client.list_tools()
         print(f"Start-up: {(time.perf_counter() - start) * 1000:.0f} ms")
         print(f"First call, with no cache: {await milliseconds(call, 'list_files', {}):.0f} ms")
-        rounds = [calls | {"read_context": {"area": calls["co_change"]["path"]}, "change_impact": {}} for calls in rounds]
+        rounds = [
+            calls | {"read_context": {"area": calls["co_change"]["path"]}, "change_impact": {}} for calls in rounds
+        ]
         await measure(call, rounds)
         await measure_changes(call, rounds, copy)
 

@@ -8,7 +8,7 @@ from code_context.locate.rank import locate
 from code_context.locate.survey import survey
 from code_context.locate.task import MAX_TASK_CHARS, read_task
 from code_context.locate.weights import WEIGHTS
-from code_context.locate.word_index import FileSearch
+from code_context.locate.word_index import WordIndex
 from support.repos import Repo
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -114,11 +114,12 @@ def test_no_search_confirms_a_guess_at_a_secret(index):
 
 
 def test_only_new_contents_are_read_again(repo, monkeypatch):
-    FileSearch(build_index(repo.workspace(), repo.commit(FILES)), {})
+    workspace = repo.workspace()
+    WordIndex(workspace.cache).search(build_index(workspace, repo.commit(FILES)).graph, {})
     later = build_index(repo.workspace(), repo.commit({"shop/queue.py": "def pop():\n    pass\n"}))
     asked, texts = [], later.graph.texts
     monkeypatch.setattr(later.graph, "texts", lambda paths: texts(asked.extend(paths) or asked))
-    search = FileSearch(later, {"pop": 1})
+    search = WordIndex(later.workspace.cache).search(later.graph, {"pop": 1})
     assert asked == list(search.scores(search.texts, {"pop": 1})) == ["shop/queue.py"]
 
 

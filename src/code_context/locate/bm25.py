@@ -1,43 +1,72 @@
-"""BM25 over documents whose terms are counted already."""
+"""BM25 over documents whose terms are counted already. A query looks only at the documents that have its terms."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import struct
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
 
 Query = Mapping[str, float]  # The weight of each term.
+Counts = Mapping[str, int]
+
+_POSTING = struct.Struct("<II")  # A document's number, and how often it has the term.
 
 
-class Document(NamedTuple):
-    counts: Mapping[str, int]  # Only the terms that a query may ask for need be here.
-    length: int
+class Ranker(Struct, frozen=True):
+    """Scores any query whose terms were all asked of the table."""
+
+    _by_term: Mapping[str, Mapping[int, float]]
+
+    def scores(self, query: Query) -> dict[int, float]:
+        """Of the documents that have a term of the query."""
+        totals: dict[int, float] = defaultdict(float)
+        for term in sorted(query.keys() & self._by_term.keys()):
+            weight = query[term]
+            for number, score in self._by_term[term].items():
+                totals[number] += weight * score
+        return dict(totals)
 
 
-def document(counts: Mapping[str, int], wanted: Query) -> Document:
-    return Document({term: counts[term] for term in counts.keys() & wanted.keys()}, sum(counts.values()))
+class TermTable(Struct):
+    """For each term, the documents that have it. They are numbered from 0, in the order in which they are added."""
+
+    postings: dict[str, bytearray] = {}  # Packed, so that a stored table is quick to read.
+    lengths: dict[int, int] = {}  # Of the documents that have not been removed.
+    added: int = 0
+
+    def add(self, counts: Counts, wanted: Query | None = None) -> None:
+        """With `wanted`, other terms count only as length."""
+        number, postings = self.added, self.postings
+        for term in counts if wanted is None else counts.keys() & wanted.keys():
+            posting = _POSTING.pack(number, counts[term])
+            if term in postings:
+                postings[term] += posting
+            else:
+                postings[term] = bytearray(posting)
+        self.lengths[number] = sum(counts.values())
+        self.added += 1
+
+    def remove(self, number: int) -> None:
+        """Its postings stay, and are passed over."""
+        del self.lengths[number]
+
+    def ranker(self, wanted: Iterable[str]) -> Ranker:
+        """Later changes to the table do not reach it."""
+        uses = {term: found for term in wanted if term in self.postings and (found := self._uses(term))}
+        if not uses:
+            return Ranker({})
+        from code_context.locate.term_scorer import TermScorer  # Imports numpy.
+
+        scorer = TermScorer(uses, self.lengths)
+        return Ranker({term: scorer.scores(term) for term in uses})
+
+    def _uses(self, term: str) -> dict[int, int]:
+        lengths = self.lengths
+        return {number: times for number, times in _POSTING.iter_unpack(self.postings[term]) if number in lengths}
 
 
-class Ranker:
-    def __init__(self, documents: Sequence[Document]) -> None:
-        from rank_bm25 import BM25Plus  # Imports numpy.
-
-        self._size = len(documents)
-        self._bm25 = None
-        if any(each.counts for each in documents):
-            # Okapi's variant gives no weight to a word that half the documents have, which empties small repositories.
-            self._bm25 = BM25Plus([each.counts for each in documents], delta=0)
-            self._bm25.doc_freqs = [each.counts for each in documents]
-            self._bm25.doc_len = [each.length for each in documents]
-            self._bm25.avgdl = sum(self._bm25.doc_len) / len(documents)
-
-    def rarity(self, term: str) -> float:
-        """Zero for a term that no document has."""
-        return float(self._bm25.idf.get(term, 0)) if self._bm25 else 0.0
-
-    def scores(self, query: Query) -> list[float]:
-        known = sorted(term for term in query if self.rarity(term))
-        if not self._bm25 or not known:
-            return [0.0] * self._size
-        total = query[known[0]] * self._bm25.get_scores(known[:1])
-        for term in known[1:]:
-            total += query[term] * self._bm25.get_scores([term])
-        scores: list[float] = total.tolist()
-        return scores
+def table_of(documents: Iterable[Counts], wanted: Query | None = None) -> TermTable:
+    table = TermTable()
+    for counts in documents:
+        table.add(counts, wanted)
+    return table

@@ -11,6 +11,7 @@ from code_context.index.run_commands import commands_that_run
 from code_context.locate.survey import TaskCandidate, survey
 from code_context.locate.task import TaskText
 from code_context.locate.weights import WEIGHTS
+from code_context.locate.word_index import WordIndex
 from code_context.redaction import redact
 
 MOST_FILES = 10
@@ -49,8 +50,8 @@ class Located(Struct, frozen=True, kw_only=True):
     companions: list[RelatedFile]
 
 
-def locate(index: Index, task: TaskText) -> Located:
-    found = survey(index, task)
+def locate(index: Index, task: TaskText, words: WordIndex | None = None) -> Located:
+    found = survey(index, task, words)
     ranked = sorted(found.candidates, key=lambda candidate: (-candidate.score, candidate.path))
     files = [_located(candidate) for candidate in ranked[:MOST_FILES]]
     leading = [file.path for file in files[:_LEADING_FILES]]

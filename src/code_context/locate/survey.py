@@ -14,10 +14,10 @@ from code_context.languages import language_name
 from code_context.locate import clues
 from code_context.locate.clues import Clue, Named
 from code_context.locate.neighbours import from_leaders
-from code_context.locate.past import PastCommits
+from code_context.locate.passages import Passage, read_passages, score_passages
 from code_context.locate.task import Phrase, TaskText, phrases_of
 from code_context.locate.weights import WEIGHTS
-from code_context.locate.word_index import FileSearch, Passage, rank_passages, read_passages
+from code_context.locate.word_index import WordIndex
 
 _SHORTLISTED_CODE = 40
 _SHORTLISTED_OTHERS = 6
@@ -49,11 +49,12 @@ def is_product_code(path: str) -> bool:
     return language_name(path) is not None and not any(has_role(path) for has_role in _OTHER_ROLES)
 
 
-def survey(index: Index, task: TaskText) -> Survey:
-    graph = index.graph
-    search = FileSearch(index, task.terms)
+def survey(index: Index, task: TaskText, words: WordIndex | None = None) -> Survey:
+    """`words` saves work if it has served an earlier task."""
+    graph, words = index.graph, words or WordIndex(index.workspace.cache)
+    search = words.search(graph, task.terms)
     named = clues.named_definitions(graph, task.names)
-    past = PastCommits(index.history, task)
+    past = words.past(index.history)
     found = {
         "text": Clue(search.scores(search.texts, task.terms)),
         "title_in_text": Clue(search.scores(search.texts, task.title_terms)),
@@ -63,16 +64,15 @@ def survey(index: Index, task: TaskText) -> Survey:
         "named_definition": clues.from_definitions(named),
         "called": clues.from_calls(graph, named),
         "route": clues.from_routes(graph, task.addresses),
-        "similar_commits": past.similar_commits(),
-        "title_in_commits": past.subjects_of_each_file(),
+        "similar_commits": past.similar_commits(task),
+        "title_in_commits": past.subjects_of_each_file(task),
     }
     found["named_file"], found["traceback"] = clues.from_paths(search.paths, task.paths)
     found["title_names_file"] = clues.from_paths(search.paths, task.title_paths)[0] if task.title_paths else Clue()
     found["similar_tests"] = clues.from_tests(graph, found["text"].values)
     paths = _shortlist(found, set(search.paths))
     passages = read_passages(graph, paths)
-    ranker = rank_passages(passages, task.terms)
-    scores, title_scores = ranker.scores(task.prose_terms), ranker.scores(task.title_terms)
+    scores, title_scores = score_passages(passages, task.prose_terms, task.title_terms)
     found["passage"] = _best_passages(passages, scores)
     found["title_in_passage"] = _best_passages(passages, title_scores)
     found["quoted"] = _quotations(passages, task.phrases)

@@ -1,21 +1,23 @@
-"""The terms of every text file, cached by blob, and the passages of the few files that a query singles out."""
+"""The terms of every text file, in tables that follow the repository from commit to commit."""
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from code_context.index.graph import Graph
-from code_context.index.index import Index
-from code_context.index.model import CALLABLE_KINDS, SourceFile, Symbol
+from code_context.index.history import History
+from code_context.index.model import SourceFile
+from code_context.index.storage.cache import Cache
 from code_context.index.storage.memo import remember_each
-from code_context.locate.bm25 import Document, Query, Ranker, document
+from code_context.locate.bm25 import Query, Ranker, TermTable
+from code_context.locate.past import PastCommits
 from code_context.locate.terms import count_terms
 from code_context.redaction import holds_secrets, redact
 
-_PASSAGE_LINES = 40
-_LONGEST_DEFINITION = 150  # In lines. A longer one is searched in pieces.
-_FILES_IN_ONE_READ = 1_000
+_TABLES_KEY = "word-tables"
+_FILES_IN_ONE_READ = 200
+_CHANGES_WORTH_STORING = 20  # Storing the tables costs about as much as adding so many files again.
 _DATA_ENDINGS = (
     *(".po", ".pot", ".mo", ".svg", ".csv", ".tsv", ".lock", "-lock.json", "-lock.yaml", ".sum", ".map", ".snap"),
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".woff", ".woff2", ".ttf", ".zip", ".gz", ".jar"),
@@ -27,39 +29,100 @@ class _FileTerms(Struct, array_like=True, gc=False):
     definitions: dict[str, int]  # Of the names that the file defines.
 
 
-class Passage(Struct, frozen=True):
-    path: str
-    first_line: int
-    lines: list[str]  # Redacted.
-    symbol: Symbol | None  # The function that it is, or else the definition that it starts in.
+class _Entry(Struct, array_like=True, gc=False):
+    number: int  # In each table.
+    key: str  # Of its `_FileTerms`.
 
 
-class FileSearch:
-    """The files of a commit, ranked for queries whose terms are all in `wanted`."""
+class _Tables(Struct):
+    entries: dict[str, _Entry] = {}  # By path.
+    texts: TermTable = field(default_factory=TermTable)
+    definitions: TermTable = field(default_factory=TermTable)
+    names: TermTable = field(default_factory=TermTable)
 
-    def __init__(self, index: Index, wanted: Query) -> None:
-        files = [file for file in index.graph.files.values() if _is_searched(file)]
-        by_key = {f"{file.blob}/{file.language}": file for file in files}
+    def add(self, file: SourceFile, terms: _FileTerms) -> None:
+        self.entries[file.path] = _Entry(self.texts.added, _key(file))
+        self.texts.add(terms.text)
+        self.definitions.add(terms.definitions)
+        self.names.add(count_terms(file.path.rpartition(".")[0] or file.path))
 
-        def count(keys: list[str]) -> dict[str, msgspec.Raw]:
-            return dict(zip(keys, _counted(index.graph, [by_key[key] for key in keys]), strict=True))
+    def remove(self, path: str) -> None:
+        number = self.entries.pop(path).number
+        for table in (self.texts, self.definitions, self.names):
+            table.remove(number)
 
-        # Decoded one at a time, since all of them at once would take much memory.
-        stored = remember_each(index.workspace.cache, "terms", list(by_key), msgspec.Raw, count)
-        decoder = msgspec.msgpack.Decoder(_FileTerms)
-        texts: list[Document] = []
-        definitions: list[Document] = []
-        for file in files:
-            terms = decoder.decode(stored[f"{file.blob}/{file.language}"])
-            texts.append(document(terms.text, wanted))
-            definitions.append(document(terms.definitions, wanted))
-        self.paths = [file.path for file in files]
-        self.texts = Ranker(texts)
-        self.definitions = Ranker(definitions)
-        self.names = Ranker([document(count_terms(path.rpartition(".")[0] or path), wanted) for path in self.paths])
+    @property
+    def is_mostly_removed(self) -> bool:
+        return self.texts.added > 2 * len(self.entries)
+
+
+class FileSearch(Struct, frozen=True):
+    """The files of a commit, ranked for queries whose terms were all wanted."""
+
+    paths: Sequence[str]
+    texts: Ranker
+    definitions: Ranker
+    names: Ranker
+    _numbered: Mapping[int, str]
 
     def scores(self, ranker: Ranker, query: Query) -> dict[str, float]:
-        return {path: score for path, score in zip(self.paths, ranker.scores(query), strict=True) if score > 0}
+        """In the order of the paths, since numbers depend on the commits that came before."""
+        return dict(sorted((self._numbered[number], score) for number, score in ranker.scores(query).items()))
+
+
+class WordIndex:
+    """Safe to share between threads, and between the commits of one repository."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._tables: _Tables | None = None
+        self._files: Mapping[str, SourceFile] | None = None  # Those that the tables hold.
+        self._numbered: dict[int, str] = {}
+        self._past: PastCommits | None = None
+
+    def search(self, graph: Graph, wanted: Query) -> FileSearch:
+        with self._lock:
+            tables = self._tables
+            if not tables or graph.files is not self._files:
+                self._files = None  # In case the update fails half-way.
+                self._tables = tables = self._updated(graph)
+                self._files = graph.files
+                self._numbered = {entry.number: path for path, entry in tables.entries.items()}
+            texts, names = tables.texts.ranker(wanted), tables.names.ranker(wanted)
+            return FileSearch(sorted(tables.entries), texts, tables.definitions.ranker(wanted), names, self._numbered)
+
+    def past(self, history: History) -> PastCommits:
+        with self._lock:
+            if not self._past or self._past.history != history:
+                self._past = PastCommits(history)
+            return self._past
+
+    def _updated(self, graph: Graph) -> _Tables:
+        tables = self._tables or self._cache.get(_TABLES_KEY, _Tables) or _Tables()
+        for path, entry in list(tables.entries.items()):
+            file = graph.files.get(path)
+            if not file or file.skipped or _key(file) != entry.key:
+                tables.remove(path)
+        if tables.is_mostly_removed:
+            tables = _Tables()
+        new = [file for path, file in graph.files.items() if path not in tables.entries and _is_searched(file)]
+        for start in range(0, len(new), _FILES_IN_ONE_READ):
+            files = new[start : start + _FILES_IN_ONE_READ]
+            terms = self._terms(graph, files)
+            for file in files:
+                tables.add(file, terms[_key(file)])
+        if len(new) >= _CHANGES_WORTH_STORING:
+            self._cache.put(_TABLES_KEY, tables)
+        return tables
+
+    def _terms(self, graph: Graph, files: Sequence[SourceFile]) -> dict[str, _FileTerms]:
+        by_key = {_key(file): file for file in files}
+
+        def count(keys: list[str]) -> dict[str, _FileTerms]:
+            return dict(zip(keys, _counted(graph, [by_key[key] for key in keys]), strict=True))
+
+        return remember_each(self._cache, "terms", list(by_key), _FileTerms, count)
 
 
 def _is_searched(file: SourceFile) -> bool:
@@ -68,55 +131,15 @@ def _is_searched(file: SourceFile) -> bool:
     return not file.path.endswith(_DATA_ENDINGS) and not holds_secrets(file.path)
 
 
-def _counted(graph: Graph, files: Sequence[SourceFile]) -> Iterator[msgspec.Raw]:
-    for start in range(0, len(files), _FILES_IN_ONE_READ):
-        part = files[start : start + _FILES_IN_ONE_READ]
-        texts = graph.texts(file.path for file in part)
-        for file in part:
-            # Redacted, or a search would tell whether a guess at a secret is right.
-            text = redact(texts.get(file.path, ""))
-            names = " ".join(symbol.name for symbol in graph.symbols(file.path))
-            yield msgspec.Raw(
-                msgspec.msgpack.encode(_FileTerms(count_terms(f"{text} {names} {names}"), count_terms(names)))
-            )
+def _key(file: SourceFile) -> str:
+    """A component takes its name from its file."""
+    return f"{file.blob}/{file.language}/{file.path.rpartition('/')[2]}"
 
 
-def read_passages(graph: Graph, paths: Sequence[str]) -> list[Passage]:
-    """Each function is one passage. The lines between functions are cut into runs."""
-    passages: list[Passage] = []
-    for path, text in graph.texts(paths).items():
-        lines = redact(text).removesuffix("\n").split("\n")
-        line = 1
-        for function in _outermost_functions(graph, path):
-            passages += _runs(graph, path, lines, line, function.first_line)
-            body = lines[function.first_line - 1 : function.end_line]
-            passages.append(Passage(path, function.first_line, body, function))
-            line = function.end_line + 1
-        passages += _runs(graph, path, lines, line, len(lines) + 1)
-    return passages
-
-
-def _outermost_functions(graph: Graph, path: str) -> Iterator[Symbol]:
-    end = 0
-    for symbol in graph.symbols(path):
-        is_short = symbol.end_line - symbol.first_line < _LONGEST_DEFINITION
-        if symbol.kind in CALLABLE_KINDS and is_short and symbol.first_line > end:
-            end = symbol.end_line
-            yield symbol
-
-
-def _runs(graph: Graph, path: str, lines: list[str], first: int, stop: int) -> Iterator[Passage]:
-    for start in range(first, stop, _PASSAGE_LINES):
-        run = lines[start - 1 : min(start + _PASSAGE_LINES, stop) - 1]
-        if any(map(str.strip, run)):
-            yield Passage(path, start, run, graph.symbol_at(path, start))
-
-
-def rank_passages(passages: Sequence[Passage], wanted: Mapping[str, float]) -> Ranker:
-    """A passage is also about the definitions around it, and about its file's name."""
-    documents = []
-    for passage in passages:
-        owner = passage.symbol.qualified if passage.symbol else ""
-        text = "\n".join([passage.path.rpartition("/")[2], owner, *passage.lines])
-        documents.append(document(count_terms(text), wanted))
-    return Ranker(documents)
+def _counted(graph: Graph, files: Sequence[SourceFile]) -> Iterator[_FileTerms]:
+    texts = graph.texts(file.path for file in files)
+    for file in files:
+        # Redacted, or a search would tell whether a guess at a secret is right.
+        text = redact(texts.get(file.path, ""))
+        names = " ".join(symbol.name for symbol in graph.symbols(file.path))
+        yield _FileTerms(count_terms(f"{text} {names} {names}"), count_terms(names))

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from code_context.index.roles import is_aside, is_document, is_test
 from code_context.locate.bm25 import Query, Ranker
+from code_context.locate.passages import Passage, read_passages, score_passages
 from code_context.locate.task import weighted_terms
 from code_context.locate.terms import count_terms
-from code_context.locate.word_index import FileSearch, Passage, rank_passages, read_passages
+from code_context.locate.word_index import WordIndex
 from code_context.tools.search import excerpt
 from code_context.tools.source import ServedFiles
 from code_context.tools.text import ToolError, answer
@@ -21,8 +22,9 @@ _SECONDARY_WEIGHT = 0.7  # Tests, examples and documents repeat the words of the
 
 
 class RankedSearch:
-    def __init__(self, source: ServedFiles) -> None:
+    def __init__(self, source: ServedFiles, words: WordIndex) -> None:
         self._source = source
+        self._words = words
 
     def search_ranked(self, query: str, path: str = "") -> str:
         """The passages most about some words (BM25). For when you do not know the names."""
@@ -36,7 +38,7 @@ class RankedSearch:
     def _best(self, terms: Query, scope: set[str]) -> Iterator[Passage]:
         files = self._file_scores(terms, scope)
         passages = read_passages(self._source.graph, heapq.nlargest(_FILES_READ, files, key=files.__getitem__))
-        scores = rank_passages(passages, terms).scores(terms)
+        (scores,) = score_passages(passages, terms)
         found = [(score, passage) for score, passage in zip(scores, passages, strict=True) if score]
         found.sort(key=lambda pair: -pair[0] * files[pair[1].path])
         shown: Counter[str] = Counter()
@@ -46,7 +48,7 @@ class RankedSearch:
                 yield passage
 
     def _file_scores(self, terms: Query, scope: set[str]) -> dict[str, float]:
-        search = FileSearch(self._source.index, terms)
+        search = self._words.search(self._source.graph, terms)
         fields: tuple[tuple[Ranker, float], ...] = ((search.texts, 1), (search.definitions, 0.3), (search.names, 0.3))
         total: dict[str, float] = {}
         for ranker, weight in fields:

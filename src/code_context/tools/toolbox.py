@@ -6,6 +6,7 @@ from functools import wraps
 from code_context.git.readonly import ReadOnlyGit
 from code_context.impact.change import Change
 from code_context.index.index import Index
+from code_context.locate.word_index import WordIndex
 from code_context.tools.corpus import Corpus
 from code_context.tools.diff import DiffTool
 from code_context.tools.files import FileTools
@@ -50,6 +51,7 @@ class Toolbox:
         source = ServedFiles(index)
         self._corpus: Corpus = Corpus(index, earlier._corpus if earlier else None)
         self._query: GraphQuery = GraphQuery(source, earlier._query if earlier else None)
+        self._words: WordIndex = earlier._words if earlier else WordIndex(index.workspace.cache)
         names = {"HEAD": index.commit}
         if change:
             names["BASE"] = change.base.commit
@@ -60,8 +62,8 @@ class Toolbox:
 
         self._parts = (
             self._query,
-            LocateTool(source),
-            RankedSearch(source),
+            LocateTool(source, self._words),
+            RankedSearch(source, self._words),
             SymbolTools(source),
             TextSearch(source, self._corpus),
             FileTools(source),
