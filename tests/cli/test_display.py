@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 
@@ -24,10 +25,14 @@ def test_a_log_gets_one_inert_line_for_each_change_of_state(capsys):
     assert capsys.readouterr() == ("", "team: core running read ::error::x\n")
 
 
-def test_a_terminal_keeps_the_teams_last_states_and_gets_no_markup(capsys, monkeypatch):
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    progress = LiveProgress()
+def test_a_terminal_keeps_a_line_for_each_state_of_a_team_and_gets_no_escapes(capsys, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    progress, threads = LiveProgress(), threading.active_count()
     with progress.stage("Studying"), progress.stage("Scouts"):
-        progress.team("core", "completed", "[red]3 findings\x1b[2J")
+        progress.team("core", "running", "read")
+        progress.team("core", "running", "search")
+        progress.team("core", "completed", "3 findings\x1b[2J")
     out, err = capsys.readouterr()
-    assert (out, "Studying" in err, "[red]3 findings[2J" in err, "\x1b[2J" in err) == ("", True, True, False)
+    kept = [line.rpartition("\r")[2] for line in err.split("\n")]
+    assert kept[:2] == ["  core  running  read", "  core  completed  3 findings[2J"]
+    assert (out, "\x1b" in err, threading.active_count()) == ("", False, threads)

@@ -1,5 +1,6 @@
 """What the commands share: opening the repository, and the two output streams."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def open_workspace(repo: Path, quiet: bool = False, use_cache: bool = True, **ch
 def open_progress(quiet: bool) -> Progress:
     if quiet:
         return JsonLinesProgress()
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         return PlainProgress()
     from code_context.cli.live import LiveProgress
 

@@ -1,15 +1,14 @@
-"""Progress on a terminal: a spinner for each running stage, and a row for each team."""
+"""Progress on a terminal: a spinner for what runs now, and a line for each finished stage and each state of a team."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console, Group
-from rich.live import Live
-from rich.spinner import Spinner
-from rich.table import Table
-from rich.text import Text
+import click
+from yaspin.core import Yaspin
 
 from code_context.progress import Progress
 from code_context.redaction import safe_line
@@ -18,49 +17,50 @@ _WORTH_A_LINE_SECONDS = 0.1
 
 
 class LiveProgress(Progress):
-    """The view is live only while a stage runs, so it never draws over a command's own output."""
+    """The spinner turns only while a stage runs, so it never draws over a command's own output."""
 
     def __init__(self) -> None:
-        self._console = Console(stderr=True, highlight=False)
         self._lock = threading.Lock()
-        self._stages: list[Spinner] = []
-        self._teams: dict[str, tuple[str, str]] = {}
-        self._live = Live(console=self._console, get_renderable=self._view, transient=True, redirect_stdout=False)
+        self._stages: list[str] = []
+        self._states: dict[str, str] = {}
+        self._spinner = Yaspin(stream=sys.stderr, ellipsis="…")
 
     @contextmanager
     def stage(self, title: str) -> Iterator[None]:
-        spinner, start = Spinner("dots", Text(safe_line(title))), time.monotonic()
+        title, start = safe_line(title), time.monotonic()
         with self._lock:
-            self._stages.append(spinner)
-            self._live.start(refresh=True)
+            self._stages.append(title)
+            self._show()
+            if len(self._stages) == 1:
+                self._spinner.start()
         try:
             yield
         finally:
             with self._lock:
-                self._stages.remove(spinner)
+                self._stages.remove(title)
+                self._show()
                 if not self._stages:
-                    self._live.stop()
-                    if self._teams:
-                        self._console.print(self._team_table())
-                        self._teams = {}
+                    self._spinner.stop()
         if (seconds := time.monotonic() - start) >= _WORTH_A_LINE_SECONDS:
-            self._console.print(Text.assemble(("✓ ", "green"), safe_line(title), (f" {seconds:.1f} s", "dim")))
+            self._say(click.style("✓ ", "green"), title, click.style(f" {seconds:.1f} s", dim=True))
 
     def note(self, text: str) -> None:
-        self._console.print(Text(safe_line(text), "dim"))
+        self._say(click.style(safe_line(text), dim=True))
 
     def warn(self, text: str) -> None:
-        self._console.print(Text.assemble(("warning: ", "yellow"), safe_line(text)))
+        self._say(click.style("warning: ", "yellow"), safe_line(text))
 
     def team(self, team_id: str, state: str, detail: str = "") -> None:
-        self._teams[team_id] = (state, detail)
+        name, detail = safe_line(team_id), safe_line(detail)
+        with self._lock:
+            self._show(f"{name}: {detail or state}")
+            if self._states.get(team_id) != state:
+                self._states[team_id] = state
+                self._say(click.style(f"  {name}  ", bold=True), click.style(state, "cyan"), f"  {detail}".rstrip())
 
-    def _view(self) -> Group:
-        return Group(*self._stages, self._team_table())
+    def _show(self, *activity: str) -> None:
+        self._spinner.text = " · ".join([*self._stages, *activity])
 
-    def _team_table(self) -> Table:
-        table = Table.grid(padding=(0, 2), pad_edge=True)
-        for team_id, (state, detail) in self._teams.copy().items():
-            cells = ((team_id, "bold"), (state, "cyan"), (detail, "dim"))
-            table.add_row(*(Text(safe_line(text), style, no_wrap=True, overflow="ellipsis") for text, style in cells))
-        return table
+    def _say(self, *parts: str) -> None:
+        line = "".join(parts)
+        self._spinner.write(click.unstyle(line) if os.environ.get("NO_COLOR") else line)
