@@ -112,6 +112,7 @@ class Runner:
         self.folder, self.github = folder, github
         self.over_http = True  # Or else `origin` is a path, which takes far fewer processes.
         self.process = None  # The last step that ran as a process.
+        self.cpu_seconds = 0.0  # Of that process and those that it started.
         self.dev = Repo(folder / "dev")
         if files:
             self.dev.commit(files, "Open the shop")
@@ -243,7 +244,11 @@ def _as_process(variables, runner):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    log, _ = runner.process.communicate()
+    with runner.process.stdout as output:
+        log = output.read()
+    _, status, usage = os.wait4(runner.process.pid, 0)
+    runner.process.returncode = os.waitstatus_to_exitcode(status)
+    runner.cpu_seconds = usage.ru_utime + usage.ru_stime
     return runner.process.returncode, log
 
 

@@ -38,6 +38,7 @@ class Request:
     headers: dict
     raw: bytes
     status: int = 0
+    reply_bytes: int = 0
 
     @property
     def body(self):
@@ -193,6 +194,7 @@ class _Handler(BaseHTTPRequestHandler):
         request.status = reply.status
         with self.server.github.lock:
             content = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        request.reply_bytes = len(content)
         self.send_response(reply.status)
         for name, value in {
             "Content-Type": "application/json",
