@@ -5,7 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from subprocess import CompletedProcess, Popen
+from subprocess import PIPE, CompletedProcess, Popen
+from typing import IO
 
 from msgspec import Struct
 
@@ -18,8 +19,8 @@ class Isolated(Struct, frozen=True):
     _repo: Repository
     _variables: dict[str, str]
 
-    def start(self, *args: str) -> Popen[bytes]:
-        return self._repo.start(*args, env=self._variables)
+    def start(self, *args: str, stderr: IO[bytes] | int = PIPE) -> Popen[bytes]:
+        return self._repo.start(*args, env=self._variables, stderr=stderr)
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         return self._repo.run(*args, stdin=stdin, env=self._variables)

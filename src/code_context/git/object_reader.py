@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import IO, Literal, NamedTuple, cast
 
 # With `--buffer`, git reads every question before it answers one, so neither side can fill a pipe and wait forever.
@@ -26,12 +26,16 @@ class ReaderEnded(Exception):
 class ObjectReader:
     """For one thread at a time. The process ends with this object, or with a question that fails."""
 
-    def __init__(self, start: Callable[[IO[bytes]], subprocess.Popen[bytes]]) -> None:
-        """`start` runs git with `READER_ARGUMENTS`, with its errors in a file: nothing would empty a pipe."""
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        process = start(self._errors)
+    def __init__(self, start: Callable[[IO[bytes], ExitStack], subprocess.Popen[bytes]]) -> None:
+        """`start` runs git with `READER_ARGUMENTS`, with its errors in a file: nothing would empty a pipe.
+
+        What it puts on the stack lasts as long as the process.
+        """
+        resources = ExitStack()
+        self._errors = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        process = start(self._errors, resources)
         self._questions, self._answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-        self._stop = weakref.finalize(self, _stop, process, self._errors)
+        self._stop = weakref.finalize(self, _stop, process, resources)
 
     def ask(self, question: Question, names: Iterable[str]) -> list[GitObject | None]:
         """None for an object that the clone lacks."""
@@ -65,7 +69,7 @@ class ObjectReader:
         return GitObject(kind, int(size), content)
 
 
-def _stop(process: subprocess.Popen[bytes], errors: IO[bytes]) -> None:
+def _stop(process: subprocess.Popen[bytes], resources: ExitStack) -> None:
     """Closing its input would not do: a forked worker may hold that open."""
-    with errors, suppress(BrokenPipeError), process:
+    with resources, suppress(BrokenPipeError), process:
         process.kill()

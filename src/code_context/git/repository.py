@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
@@ -43,6 +44,12 @@ class GitError(CodeContextError):
         self.reason = "".join(errors[:1] or lines[-1:])
         remedy = "Check the repository with `git fsck`, or clone it again."
         super().__init__(f"git {command} failed: {self.reason}", remedy)
+
+
+class FilesNotFetched(CodeContextError):
+    def __init__(self, commit: str) -> None:
+        cause = f"This partial clone lacks files of {commit[:12]}, and fetching them failed"
+        super().__init__(cause, "Check that `git fetch` works.")
 
 
 class TreeEntry(Struct, frozen=True, gc=False):
@@ -200,7 +207,10 @@ class Repository:
 
     def is_partial(self) -> bool:
         """Whether it is a blobless or a treeless clone."""
-        return any((self.git_dir / "objects" / "pack").glob("*.promisor"))
+        return self._promised_pack() is not None
+
+    def _promised_pack(self) -> Path | None:
+        return next((self.git_dir / "objects" / "pack").glob("*.promisor"), None)
 
     def fetch_blobs(self, commit: str) -> None:
         """In a partial clone, fetch what this one commit lacks."""
@@ -213,8 +223,7 @@ class Repository:
             if not missing:
                 break
             if not self.fetch_objects(missing):
-                cause = f"This partial clone lacks files of {commit[:12]}, and fetching them failed"
-                raise CodeContextError(cause, "Check that `git fetch` works.")
+                raise FilesNotFetched(commit)
         self._complete_commits.add(commit)
 
     def fetch_objects(self, ids: Iterable[str]) -> bool:
@@ -250,7 +259,7 @@ class Repository:
         try:
             reader = idle.pop()
         except IndexError:
-            reader = ObjectReader(lambda errors: self.start(*READER_ARGUMENTS, stderr=errors))
+            reader = ObjectReader(self._start_reader)
         try:
             answers = reader.ask(question, names)
         except ReaderEnded as ended:
@@ -258,3 +267,12 @@ class Repository:
             raise GitError("cat-file", *ended.args) from None
         idle.append(reader)
         return answers
+
+    def _start_reader(self, errors: IO[bytes], resources: ExitStack) -> subprocess.Popen[bytes]:
+        if not (pack := self._promised_pack()):
+            return self.start(*READER_ARGUMENTS, stderr=errors)
+        from code_context.git.isolated import isolated
+
+        # Asked for an object that a remote has promised, some releases of git end rather than say that it is missing.
+        without_remotes = resources.enter_context(isolated(self, pack.stem.rpartition("-")[2]))
+        return without_remotes.start(*READER_ARGUMENTS, stderr=errors)
