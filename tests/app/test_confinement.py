@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 import time
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from code_context.app.confinement import Bounds, Interrupted, OutOfTime, run_confined
 
 BOUNDS = Bounds(seconds=30, memory_bytes=200_000_000, file_bytes=100_000, silence_seconds=30)
+PR_SET_CHILD_SUBREAPER = 36
 PRELUDE = "import json, os, subprocess, time\nfrom code_context.app.confinement import confine\nmessage = confine()\n"
 
 
@@ -58,3 +60,16 @@ def test_an_unwanted_child_takes_its_own_children_along(tmp_path):
 
 def test_a_child_ends_itself_when_its_worker_freezes():
     assert run("time.sleep(60)", wanted=lambda: time.sleep(0.5) or True, silence_seconds=0.2)[0] == -signal.SIGKILL
+
+
+def test_a_worker_that_inherits_orphans_as_process_1_does_keeps_no_zombie():
+    child = [sys.executable, "-I", "-c", PRELUDE + "subprocess.Popen(['sleep', '60'])"]
+    worker = f"""
+import ctypes, os
+from code_context.app.confinement import Bounds, run_confined
+assert ctypes.CDLL(None).prctl({PR_SET_CHILD_SUBREAPER}, 1, 0, 0, 0) == 0
+assert run_confined({child!r}, b"", {BOUNDS!r}, lambda: True)[0] == 0
+print(os.wait())
+"""
+    done = subprocess.run([sys.executable, "-I", "-c", worker], capture_output=True, text=True)
+    assert "ChildProcessError" in done.stderr, done

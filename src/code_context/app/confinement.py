@@ -72,10 +72,19 @@ def run_confined(command: Sequence[str], message: bytes, bounds: Bounds, wanted:
                     child.stdin.write(b".")
                 time.sleep(_PULSE_SECONDS)
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+            _end_group(child)
         errors.seek(max(0, errors.tell() - _STDERR_BYTES))
         return child.returncode, errors.read().decode(errors="replace")
+
+
+def _end_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+    # As process 1 of a container we inherit what the child had started, and each would stay a zombie.
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-child.pid, 0)
 
 
 def _without_secrets(environ: Mapping[str, str]) -> dict[str, str]:
