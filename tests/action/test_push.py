@@ -20,7 +20,7 @@ MINE = {"NOTES.md": "Mine.\n"}
 @pytest.fixture
 def clone(runner, tmp_path):
     (tmp_path / "clone").mkdir()
-    return lasting_clone(tmp_path / "clone", f"file://{runner.hosted.path}")
+    return lasting_clone(tmp_path / "clone", f"file://{runner.hosted.path}", contents=True)
 
 
 def refresh_of_main(runner, clone, text="New.\n"):

@@ -2,6 +2,8 @@ import os
 
 from code_context.app.clones import Clones
 from code_context.app.tenant import Tenant
+from code_context.git.clone import lasting_clone, merge_packs
+from code_context.git.remote import fetch_ref
 
 A, B, C = (Tenant(1, repository) for repository in (1, 2, 3))
 
@@ -64,3 +66,26 @@ def test_on_a_full_disk_the_oldest_clones_go_until_there_is_room(tmp_path, monke
     monkeypatch.setattr("code_context.app.clones.write_failure", lambda _: len(clones.tenants()) > 2 and "Full")
     clones.make_room()
     assert clones.tenants() == {Tenant(1, 1), Tenant(1, 2)}
+
+
+def test_old_files_are_fetched_only_for_a_model_and_merging_packs_loses_nothing(repo, tmp_path, monkeypatch):
+    commits = [repo.commit({"a.txt": f"Version {number}\n"}) for number in range(3)]
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
+    git_dir = tmp_path / "clone"
+    git_dir.mkdir()
+
+    def job(contents):
+        clone = lasting_clone(git_dir, f"file://{repo.path}", contents)
+        clone.fetch_blobs(fetch_ref(clone, "refs/heads/main"))
+        merge_packs(clone)
+        return [clone.read(commit, "a.txt") is not None for commit in commits]
+
+    monkeypatch.setattr("code_context.git.clone._MAX_PACKS", 1)
+    assert job(contents=False) == [False, False, True]
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    assert job(contents=False) == [False, True, True]  # No ref names the last one now.
+    assert len(list(git_dir.glob("objects/pack/*.pack"))) == 1
+    assert job(contents=True) == [True, True, False]
+    commits += [repo.commit({"a.txt": f"Version {number}\n"}) for number in (3, 4)]
+    assert job(contents=False) == [True, True, False, True, True]  # A whole clone stays whole.

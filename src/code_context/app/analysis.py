@@ -17,7 +17,7 @@ from code_context.events.jobs import Ignored, Job, PullRequestJob, RefreshJob
 from code_context.events.resolve import Target, resolve
 from code_context.git.clone import lasting_clone, merge_packs
 from code_context.git.remote import RemoteError, with_token
-from code_context.git.repository import GitError
+from code_context.git.repository import FilesNotFetched, GitError
 from code_context.github.client import GitHub, GitHubError
 from code_context.index.workspace import Workspace
 from code_context.progress import Progress
@@ -50,8 +50,8 @@ def follow_order(message: bytes) -> None:
         report.clone_sound = True
     except CodeContextError as error:
         report.error = str(error)
-        report.clone_sound = not isinstance(error, RemoteError | GitError)
-        report.transient = isinstance(error, RemoteError | GitError | GitHubError)
+        report.clone_sound = not isinstance(error, RemoteError | GitError | FilesNotFetched)
+        report.transient = not report.clone_sound or isinstance(error, GitHubError)
         if _hit_file_limit(Path(order.git_dir)):
             report.error = "The repository is too large. The App's operator can raise CODE_CONTEXT_CLONES_MEGABYTES."
             report.transient = False
@@ -137,7 +137,8 @@ def _revision(target: Target) -> str:
 def _host(order: Order, progress: Progress) -> Host:
     scratch, git_dir, name = Path(order.scratch), Path(order.git_dir), order.task.job.repo.full_name
     server = server_url(order.api_url)
-    repo = lasting_clone(git_dir, order.task.clone_url or f"{server}/{name}.git")
+    # Only a model's tools, such as blame, read old versions of files.
+    repo = lasting_clone(git_dir, order.task.clone_url or f"{server}/{name}.git", contents=order.settings.model.enabled)
     return Host(
         workspace=Workspace(with_token(repo, server, order.token), order.settings.index, progress),
         github=GitHub(order.api_url, order.token, name, order.login),

@@ -12,19 +12,35 @@ _MAX_PACKS = 50
 _TRANSPORT_KEYS = r"^(http|url|credential)\.|^core\.sshcommand$|^remote\.origin\.(pushurl|proxy)$"
 
 
-def lasting_clone(git_dir: Path, origin: str) -> Repository:
-    """Made at its first use. `origin` is set at every use, because a repository can be renamed."""
+def lasting_clone(git_dir: Path, origin: str, contents: bool) -> Repository:
+    """Made at its first use. `origin` is set at every use, because a repository can be renamed.
+
+    Without `contents`, a new clone leaves files on the server until a commit that holds them is analysed.
+    """
     repo = Repository(git_dir, git_dir, bare=True)
+    is_new = not _packs(repo) or (contents and repo.is_partial())
+    if is_new:
+        shutil.rmtree(git_dir, ignore_errors=True)
+        git_dir.mkdir()
     _initialise(repo)
     with porcelain(repo) as clone:
         clone.git.config("--", "remote.origin.url", origin)
+        if is_new and not contents:
+            clone.git.config("remote.origin.promisor", "true")
+            clone.git.config("remote.origin.partialclonefilter", "blob:none")
     return repo
 
 
 def merge_packs(repo: Repository) -> None:
     """Every fetch adds a pack. Unlike `gc`, this keeps the heads of pull requests, which no ref here names."""
-    if len(list(repo.git_dir.glob("objects/pack/*.pack"))) > _MAX_PACKS:
-        repo.attempt("repack", "-d", "--geometric=2", "--no-write-bitmap-index")
+    if len(_packs(repo)) > _MAX_PACKS:
+        # Git cannot merge only some of a partial clone's packs. It keeps every object that they hold.
+        which = "-a" if repo.is_partial() else "--geometric=2"
+        repo.attempt("repack", "-d", which, "--no-write-bitmap-index")
+
+
+def _packs(repo: Repository) -> list[Path]:
+    return list(repo.git_dir.glob("objects/pack/*.pack"))
 
 
 def borrowing_clone(checkout: Repository, git_dir: Path, config: Sequence[tuple[str, str]]) -> Repository:
