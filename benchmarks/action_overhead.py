@@ -9,7 +9,6 @@ loopback server: its own work, such as packing the history, counts in the second
 import argparse
 import math
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -20,7 +19,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from support.action_runner import Runner
+from support.action_runner import Runner, children_cpu_seconds
 from support.app import Organisation, command_event, pull_event, push_event
 from support.repos import Repo
 
@@ -33,11 +32,6 @@ def show(title, seconds, cpu_seconds, requests):
     down, up = sum(each.reply_bytes for each in requests) / 1e6, sum(len(each.raw) for each in requests) / 1e6
     counts = (rest, git, len(requests) - rest - git)
     print(ROW.format(title, f"{seconds:.2f}", f"{cpu_seconds:.2f}", *counts, f"{down:.2f}", f"{up:.2f}"), flush=True)
-
-
-def children_cpu_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 class BenchmarkRunner(Runner):

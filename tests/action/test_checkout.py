@@ -12,10 +12,10 @@ from support.action_runner import BREAK, HARMLESS, edited
 from support.repos import Repo
 
 
-def add_history(runner, commits, branch="main"):
+def add_history(runner, commits, branch="main", start=0):
     """Many commits at once, each of which edits NOTES.md."""
     script = [f"reset refs/heads/{branch}\nfrom {runner.hosted.git('rev-parse', branch)}\n"]
-    for number in range(commits):
+    for number in range(start, start + commits):
         header = f"commit refs/heads/{branch}\ncommitter Ada <ada@example.com> {1_710_000_000 + number} +0000\ndata 0\n"
         script.append(f"{header}M 644 inline NOTES.md\ndata <<END\n{number}\nEND\n")
     subprocess.run(
@@ -188,3 +188,45 @@ def test_nothing_that_the_checkout_configures_is_run(runner, tmp_path):
 
     step = runner.on_push(prepare=configure, publish="commit")
     assert (step.outputs["commit"], (tmp_path / "ran").exists()) == (runner.hosted.git("rev-parse", "main"), False)
+
+
+@pytest.mark.parametrize("event", ["pull_request", "pull_request_target"])
+def test_from_a_baseline_old_trees_stay_on_the_server_and_the_history_is_the_same(runner, monkeypatch, event):
+    add_history(runner, 30)
+    known = runner.hosted.git("rev-parse", "main~25^{tree}")
+    runner.on_push()
+    runner.open_pull(BREAK)
+    add_history(runner, 40, start=30)  # More than the first fetch brings whole.
+    pull, seen, analyze = runner.hosted.update_pull(1), [], pipeline.analyze
+
+    def watching(workspace, request, model):
+        analysis = analyze(workspace, request, model)
+        seen.append((analysis.index.history, workspace.repo.sizes([known]) != [-1]))
+        return analysis
+
+    monkeypatch.setattr(pipeline, "analyze", watching)
+    sha = pull["merge_commit_sha"] if event == "pull_request" else None
+    for workflow in ("", "another.yml"):
+        step = runner.step(event, {"pull_request": pull}, sha=sha, review="true", baseline_workflow=workflow)
+        assert (step.outputs["status"], step.outputs["broken"]) == ("completed", "1"), step.log
+    (history, has_tree), (cold_history, cold_has_tree) = seen
+    assert (history.depth, has_tree, cold_has_tree) == (71, False, True)
+    assert history == cold_history
+
+
+def test_a_refresh_from_a_baseline_looks_behind_many_empty_commits(runner):
+    runner.on_push()
+    tip = runner.hosted.git("rev-parse", "main")
+    for _ in range(25):
+        tip = runner.hosted.git("commit-tree", "-p", tip, "-m", "Keep alive", "main^{tree}")
+    runner.hosted.git("branch", "-f", "main", tip)
+    assert runner.on_push().outputs["status"] == "completed"
+
+
+def test_a_baseline_may_describe_files_that_stayed_on_the_server(runner):
+    runner.on_push(publish="commit")
+    runner.push("main", edited("search/words.py", "lower", "casefold"))
+    add_history(runner, 25)
+    step = runner.on_pull(runner.open_pull(BREAK), publish="commit")
+    assert step.outputs["status"] == "completed", step.log
+    assert "Starting from the bundles committed on main" in step.log

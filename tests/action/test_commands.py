@@ -1,3 +1,5 @@
+from shutil import rmtree
+
 import pytest
 
 from code_context import pipeline
@@ -37,3 +39,20 @@ def test_a_command_that_cannot_be_followed_tells_a_writer_why(runner, over_http,
     assert runner.on_comment(pull, "/context").status == status
     assert [comment["user"]["login"] for comment in hosted.comments] == ["mallory", "ada", "github-actions[bot]"]
     assert reply in hosted.comments[-1]["body"]
+
+
+def test_a_writer_is_told_of_a_wrong_workflow_but_never_of_an_input_s_value(runner):
+    hosted, pull = runner.hosted, runner.open_pull({"NOTES.md": "Notes.\n"})
+    hosted.permissions["ada"] = "write"
+    wrong = {"publish": "from-a-secret", "full": "perhaps", "comment_key": "api"}
+    assert runner.on_comment(pull, "/context", "mallory", **wrong).status == 2
+    assert runner.on_comment(pull, "/context", **wrong).status == 2
+    assert [comment["user"]["login"] for comment in hosted.comments] == ["mallory", "ada", "github-actions[bot]"]
+    reply = hosted.comments[-1]["body"]
+    assert reply.startswith("<!-- code-context-api answer")
+    assert "inputs or settings is wrong" in reply
+    assert "perhaps" not in reply
+    assert "from-a-secret" not in reply
+
+    assert runner.on_comment(pull, "/context", prepare=lambda checkout: rmtree(checkout.path / ".git")).status == 1
+    assert "Add a step with actions/checkout" in hosted.comments[-1]["body"]

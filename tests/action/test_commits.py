@@ -152,3 +152,19 @@ def test_merging_the_refresh_pull_request_opens_no_other(runner):
     assert runner.on_push(before=before, publish="pull_request").outputs["status"] == "skipped"
     assert "main is up to date" in runner.step("schedule", {}, publish="pull_request").log
     assert list(runner.hosted.pulls) == [1]
+
+
+def test_a_large_repository_keeps_its_parse_cache_in_an_artifact_that_may_fail_quietly(runner, monkeypatch):
+    monkeypatch.setattr("code_context.events.delivery.FILES_WORTH_A_CACHE", 7)
+    assert runner.on_push(publish="commit").outputs["commit"] == tip(runner)
+    step = runner.on_pull(runner.open_pull(BREAK), publish="commit")
+    assert "Starting from the bundles committed on main." in step.log
+    assert [line for line in step.log.splitlines() if line.startswith("Parsing")] == ["Parsing 1 file"]
+
+    runner.github.fail("GET", "/actions/artifacts$", 403)
+    runner.github.fail("POST", "/CreateArtifact$", 403)
+    runner.push("main", NEW_FUNCTION)
+    step = runner.on_push(publish="commit")
+    assert (step.outputs["status"], step.outputs["commit"]) == ("completed", tip(runner))
+    assert "The parse cache was not uploaded" in step.log
+    assert "::warning" not in step.log

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import resource
 import subprocess
 import sys
 import time
@@ -234,6 +235,11 @@ def _git_state(checkout):
     return {path: (path.stat().st_size, zlib.crc32(path.read_bytes())) for path in files}
 
 
+def children_cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def _as_process(variables, runner):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     runner.process = subprocess.Popen(
@@ -246,9 +252,9 @@ def _as_process(variables, runner):
     )
     with runner.process.stdout as output:
         log = output.read()
-    _, status, usage = os.wait4(runner.process.pid, 0)
-    runner.process.returncode = os.waitstatus_to_exitcode(status)
-    runner.cpu_seconds = usage.ru_utime + usage.ru_stime
+    before = children_cpu_seconds()  # A child counts once it is waited for, and the server's have been by now.
+    runner.process.wait()
+    runner.cpu_seconds = children_cpu_seconds() - before
     return runner.process.returncode, log
 
 

@@ -1,6 +1,6 @@
 """What the runner tells a step, through its variables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -43,9 +43,12 @@ class Environment:
     def repository(self) -> str:
         return self._require("GITHUB_REPOSITORY")
 
-    def load(self, group: type[Group]) -> Group:
-        inputs = {name: self._variables.get(f"INPUT_{name.upper()}") for name in group.__struct_fields__}
-        return settings.load(group, self._variables, **inputs)
+    def load(self, group: type[Group], only: Sequence[str] = ()) -> Group:
+        """With `only`, the other fields keep their defaults, so a wrong value there is no error."""
+        names = only or group.__struct_fields__
+        inputs = {name: self._variables.get(f"INPUT_{name.upper()}") for name in names}
+        keys = [settings.PREFIX + name.upper() for name in names]
+        return settings.load(group, {key: self._variables.get(key, "") for key in keys}, **inputs)
 
     def job(self) -> Job:
         name, path = self._require("GITHUB_EVENT_NAME"), self._variables.get("GITHUB_EVENT_PATH")

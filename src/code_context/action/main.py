@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from code_context import pipeline
 from code_context.action.checkout import clone_beside, find_checkout
 from code_context.action.cleanup import cleaned_up
 from code_context.action.environment import ActionSettings, Environment
 from code_context.action.log import RunnerLog
 from code_context.action.output_dir import choose_output, hide_from_other_checkout
 from code_context.action.results import report
+from code_context.action.setup_failure import setup_failure_answered
 from code_context.errors import CodeContextError
 from code_context.events.handler import carry_out, skip
 from code_context.events.host import Host, Outcome
@@ -34,13 +34,14 @@ def run(variables: Mapping[str, str]) -> int:
     environment = Environment(variables, log)
     outcome = Outcome(status="failed", summary="### Code context failed")
     try:
-        gate = environment.load(AnalysisSettings)
         outcome = _handle_event(environment, log)
         if "commit" in outcome.failures and not outcome.artifact_url:
             outcome.status = "failed"
             raise CodeContextError("The bundles were neither committed nor uploaded", "See the warnings above.")
         if outcome.analysis:
-            pipeline.check_gate(outcome.analysis, gate)
+            from code_context.pipeline import check_gate
+
+            check_gate(outcome.analysis, environment.load(AnalysisSettings))
     except CodeContextError as error:
         return _fail(error, outcome, log)
     except Exception as error:
@@ -62,11 +63,13 @@ def _handle_event(environment: Environment, log: RunnerLog) -> Outcome:
     job = environment.job()
     if isinstance(job, Ignored):
         return skip(job.reason, log)
-    inputs, publishing = environment.load(ActionSettings), environment.load(PublishSettings)
-    model, limits = environment.load(ModelSettings), environment.load(IndexSettings)
-    checkout = find_checkout(environment)
-    commits = publishing.commits and isinstance(job, RefreshJob)
-    output_dir = choose_output(environment.workspace, checkout, inputs.output_dir, commits)
+    with setup_failure_answered(job, environment, log):
+        inputs, publishing = environment.load(ActionSettings), environment.load(PublishSettings)
+        model, limits = environment.load(ModelSettings), environment.load(IndexSettings)
+        gate = environment.load(AnalysisSettings)
+        checkout = find_checkout(environment)
+        commits = publishing.commits and isinstance(job, RefreshJob)
+        output_dir = choose_output(environment.workspace, checkout, inputs.output_dir, commits)
     github = environment.github(inputs)
     with cleaned_up(environment.workspace, output_dir) as git_dir:
         clone = with_token(clone_beside(checkout, git_dir, environment), environment.server_url, github.token)
@@ -77,7 +80,7 @@ def _handle_event(environment: Environment, log: RunnerLog) -> Outcome:
             output_dir=output_dir,
             publishing=publishing,
             model=model,
-            gate=environment.load(AnalysisSettings),
+            gate=gate,
             focus=inputs.focus,
             full=inputs.full,
             run=environment.workflow_run(),

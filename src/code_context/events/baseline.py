@@ -1,7 +1,7 @@
 """The earlier output that a run starts from. Finding none costs time and tokens, never correctness."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from code_context.events.host import Host
@@ -20,6 +20,7 @@ class RestoredBaseline:
     source: Path | str  # A folder, or the commit that holds one.
     origin: str
     commit: str = ""  # What an artifact describes.
+    has_cache: bool = False  # Ours now holds an earlier run's parse results, and what each of its commits touched.
 
 
 def restore_baseline(host: Host, target: Target, scratch: Path, wait_for_git: Callable[[], None]) -> RestoredBaseline:
@@ -38,17 +39,20 @@ def restore_baseline(host: Host, target: Target, scratch: Path, wait_for_git: Ca
         return RestoredBaseline(host.baseline, "the last refresh") if host.baseline else None
 
     if host.publishing.commits:
-        sources = [committed, given, artifacts.of_default_branch]
+        uploaded = replace(artifacts, is_optional=True).of_default_branch()
+        shared = committed() or given() or uploaded
     else:
-        sources = [given, artifacts.of_default_branch, committed]
-    shared = next(filter(None, (source() for source in sources)), None)
-    # The default branch's artifact is worth its download even so: it alone holds the parse cache.
+        uploaded = artifacts.of_default_branch()
+        shared = given() or uploaded or committed()
+    # The default branch's artifact is worth its download even if its pages are not used: it alone holds the cache.
     found = artifacts.of_pull_request() or shared
     wait_for_git()
     if found and found.commit and host.model.enabled:
         remote.fetch_commit(host.workspace.repo, found.commit)  # Citations move through a diff from its files.
-    # An empty folder, so that nothing in the checkout can stand in for a baseline.
-    return found or RestoredBaseline(scratch, "nothing")
+    if not found:
+        # An empty folder, so that nothing in the checkout can stand in for a baseline.
+        return RestoredBaseline(scratch, "nothing")
+    return replace(found, has_cache=bool(uploaded and uploaded.has_cache))
 
 
 def _committed(host: Host, target: Target) -> RestoredBaseline | None:
@@ -87,6 +91,7 @@ class _Artifacts:
     host: Host
     target: Target
     scratch: Path
+    is_optional: bool = False  # The user asked for no artifact, so trouble with one is no cause for a warning.
 
     def of_default_branch(self) -> RestoredBaseline | None:
         if not (run := self.host.run):
@@ -109,6 +114,7 @@ class _Artifacts:
 
     def _restore(self, origin: provenance.Origin, prefer: str, cache: bool = False) -> RestoredBaseline | None:
         github, workspace, folder = self.host.github, self.host.workspace, self.scratch / origin.name
+        complain = workspace.progress.note if self.is_optional else workspace.progress.warn
         try:
             for artifact, run in provenance.trusted(github, origin, prefer):
                 if artifact.expired:  # Usual in a quiet repository, so no warning.
@@ -117,12 +123,13 @@ class _Artifacts:
                 try:
                     names = unpack(provenance.download(github, artifact), folder, cache)
                 except BadArtifact as error:
-                    workspace.progress.warn(f"{error.cause}, so the baseline of run {run.id} was ignored.")
+                    complain(f"{error.cause}, so the baseline of run {run.id} was ignored.")
                     return None
-                if CACHE_FILE in names:
-                    workspace.cache.adopt(folder / CACHE_FILE)
-                return RestoredBaseline(folder, f"the artifact {artifact.name} of run {run.id}", run.head_sha)
+                has_cache = CACHE_FILE in names and workspace.cache.adopt(folder / CACHE_FILE)
+                return RestoredBaseline(
+                    folder, f"the artifact {artifact.name} of run {run.id}", run.head_sha, has_cache
+                )
         except GitHubError as error:
             if error.status != 404:  # 404: the server has no artifacts.
-                workspace.progress.warn(f"No baseline could be read. {error}")
+                complain(f"No baseline could be read. {error}")
         return None

@@ -1,5 +1,6 @@
 """Which publishers an event calls for, in what order. One that fails never stops the others."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from code_context import pipeline
+from code_context.bundles.model import Usage
 from code_context.errors import CodeContextError, GateTripped
 from code_context.events.commands import HELP
 from code_context.events.host import Host, Outcome
@@ -38,6 +40,8 @@ from code_context.text import count
 # scheduled one must outlast a quiet month.
 SHORT_DAYS = 7
 LONG_DAYS = 35
+# Fewer files are parsed in about the time that their cache takes to upload and download.
+FILES_WORTH_A_CACHE = 500
 _NO_SERVICE = (
     "There is no artifact service here (GitHub Enterprise Server lacks version 4), so nothing was uploaded. "
     f"Set `publish: none`, and {UPLOAD_BY_HAND}."
@@ -96,13 +100,16 @@ class Delivery:
         outcome.status = "completed" if reply.text else "partial"
         return self._reply_to(asked)
 
+    def decline_to_answer(self, why: str) -> Outcome:
+        return self.answer(pipeline.Reply("", 0, Usage(), [why]))
+
     def explain_commands(self, asked: CommandJob) -> Outcome:
         self.outcome.summary = markdown.blocks(markdown.text(asked.command.argument), HELP)
         return self._reply_to(asked)
 
     def _reply_to(self, asked: CommandJob) -> Outcome:
         with self._publisher("answer"):
-            comment = reply_to(asked, self.outcome.summary, self.host)
+            comment = reply_to(asked, self.outcome.summary, self.host.github, self.settings)
             self.outcome.comment_url = comment.html_url if comment else ""
         return self.outcome
 
@@ -133,6 +140,7 @@ class Delivery:
         if self.settings.commits and self.target.refreshes_default:
             with self._publisher("commit"):
                 self._commit(analysis)
+                self._upload_for_its_cache(analysis)
                 return  # After a failure, the artifact takes the commit's place.
         if self.settings.publish != "none":
             with self._publisher("artifact"):
@@ -149,6 +157,16 @@ class Delivery:
             pushed = refresh.propose_on(branch or REFRESH_BRANCH)
         self.outcome.commit = pushed.commit
         self.progress.note(pushed.note)
+
+    def _upload_for_its_cache(self, analysis: pipeline.Analysis) -> None:
+        """Committed bundles hold no parse results. Nobody asked for this artifact, so a failure is only noted."""
+        run = self.host.run
+        if not run or not run.artifacts or len(analysis.index.graph.code_paths) < FILES_WORTH_A_CACHE:
+            return
+        try:
+            self._upload(analysis)
+        except (CodeContextError, OSError, sqlite3.Error) as error:
+            self.progress.note(f"The parse cache was not uploaded, so the next run is slower. {error}")
 
     def _upload(self, analysis: pipeline.Analysis) -> None:
         run, target = self.host.run, self.target

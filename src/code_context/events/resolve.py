@@ -42,12 +42,12 @@ def resolve(job: Job, host: Host) -> Target | Ignored:
         return job
     if not isinstance(job, CommandJob):
         return _find_target(job, host)
-    if not _may_write(host.github, job.author):
+    if not may_write(host.github, job.author):
         return Ignored(f"{job.author} has no write access, so the command was ignored.")
     with failure_answered(job, host):
         target = _find_target(job, host)
     if isinstance(target, Ignored):
-        refuse(job, target.reason, host)
+        refuse(job, target.reason, host.github, host.publishing, host.workspace.progress)
     return target
 
 
@@ -85,22 +85,29 @@ def _pull_request(job: Job, pull: PullRequest, repo: Repo, host: Host) -> Target
     return replace(target, base=remote.fetch_tip(git, pull.base.ref) or _require(git, pull.base.sha))
 
 
-def fetch_history(target: Target, host: Host) -> None:
+def fetch_recent_history(target: Target, host: Host) -> None:
+    """The start of `fetch_history`, which is the same whatever the baseline turns out to hold."""
+    git, commits = host.workspace.repo, host.workspace.settings.history_depth
+    remote.fetch_recent(git, target.merged or target.head, commits)
+    if target.base and not target.merged:
+        remote.fetch_recent(git, target.base, commits)
+
+
+def fetch_history(target: Target, host: Host, detail: remote.Detail) -> None:
     """The window of history that the analysis reads and, however old, the commit at which a change branched off."""
     git, commits = host.workspace.repo, host.workspace.settings.history_depth
-    contents = host.model.enabled  # Only a model's tools, such as blame, read old versions of files.
-    remote.deepen(git, target.merged or target.head, commits, contents)
+    remote.deepen(git, target.merged or target.head, commits, detail)
     if not target.base:
         return
     if not target.merged:
         # After the head: each fetch sets the depth anew, and the history that we report on is the base's.
-        remote.deepen(git, target.base, commits, contents)
+        remote.deepen(git, target.base, commits, detail)
     # GitHub's test merge spares us the merge base, but a review's lines are counted from it.
     if not target.merged or host.publishing.review:
-        remote.deepen_to_merge_base(git, target.base, target.head, contents)
+        remote.deepen_to_merge_base(git, target.base, target.head, detail)
 
 
-def _may_write(github: GitHub, login: str) -> bool:
+def may_write(github: GitHub, login: str) -> bool:
     """The payload's `author_association` calls every member of the organisation a member, whatever they may do."""
     try:
         granted = github.get(f"collaborators/{quote(login, safe='')}/permission", _Permission)

@@ -4,7 +4,7 @@ import base64
 import math
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from code_context.errors import CodeContextError
@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from git import Repo
 
 Result = TypeVar("Result")
+Detail = Literal["contents", "trees", "commits"]  # How much of each commit a fetch brings.
 
 FIRST_DEPTH = 20
 TIMEOUT_SECONDS = 900
 _MARGIN = 1.15  # So that the window of history is the same as in a full clone, whichever commit we start from.
 _ATTEMPTS = 3
+_FILTERS: dict[Detail, str] = {"trees": "blob:none", "commits": "tree:0"}
 _NO_ORIGIN = "'origin' does not appear to be a git repository"
 _ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref", _NO_ORIGIN)
 _PASSING = ("returned error: 5", "returned error: 429", "HTTP 5", "HTTP 429", "early EOF", "Connection reset")
@@ -91,30 +93,33 @@ def default_branch(repo: Repository) -> str:
     return ""
 
 
-def deepen(repo: Repository, commit: str, commits: int, contents: bool) -> None:
-    """Have that many commits behind `commit`, merges not counted. Without `contents`, old files stay on the server."""
-    depth, deepest = 0, 2 * commits
+def fetch_recent(repo: Repository, commit: str, commits: int) -> None:
+    """The first step to that many commits: the last few, whole."""
+    is_cut = ancestry.cut_history_length(repo, commit, commits) is not None
+    if is_cut and ancestry.generations(repo, commit) < FIRST_DEPTH // 2:
+        _fetch(repo, [commit], FIRST_DEPTH)
+
+
+def deepen(repo: Repository, commit: str, commits: int, detail: Detail) -> None:
+    """Have that many commits behind `commit`, merges not counted."""
+    # A depth counts generations, and where merges are common each holds many commits. The recent ones show how many.
+    fetch_recent(repo, commit, commits)
+    depth, deepest = FIRST_DEPTH, 2 * commits
     while depth < deepest and (have := ancestry.cut_history_length(repo, commit, commits)) is not None:
-        # A depth counts generations, and where merges are common each holds many commits. A first step shows how many.
-        generations = ancestry.generations(repo, commit)
-        is_first_step = not depth and generations < FIRST_DEPTH // 2
-        if is_first_step:
-            depth = FIRST_DEPTH
-        else:
-            estimate = math.ceil(_MARGIN * commits * generations / max(have, 1))
-            depth = min(max(estimate, 2 * depth), deepest)
-        if not _fetch(repo, [commit], depth, contents=contents or is_first_step):
+        estimate = math.ceil(_MARGIN * commits * ancestry.generations(repo, commit) / max(have, 1))
+        depth = min(max(estimate, 2 * depth), deepest)
+        if not _fetch(repo, [commit], depth, detail):
             return
 
 
-def deepen_to_merge_base(repo: Repository, base: str, head: str, contents: bool) -> None:
+def deepen_to_merge_base(repo: Repository, base: str, head: str, detail: Detail) -> None:
     """Have the commit at which the two parted, however long ago."""
     depth = FIRST_DEPTH
     while ancestry.cut_may_hide_merge_base(repo, base, head):
         boundary = repo.shallow_commits()
         depth = 2 * max(depth, ancestry.generations(repo, base), ancestry.generations(repo, head))
         # In one fetch: alone, either would cut the other's history.
-        _fetch(repo, [base, head], depth, contents=contents)
+        _fetch(repo, [base, head], depth, detail)
         if repo.shallow_commits() == boundary:
             return
 
@@ -135,7 +140,7 @@ def on_origin(repo: Repository, operation: Callable[["Repo"], Result]) -> Result
     raise failure
 
 
-def _fetch(repo: Repository, refspecs: list[str], depth: int | None, contents: bool = True) -> bool:
+def _fetch(repo: Repository, refspecs: list[str], depth: int | None, detail: Detail = "contents") -> bool:
     """False if origin lacks what was asked for."""
 
     def fetch(clone: "Repo") -> str:
@@ -145,7 +150,7 @@ def _fetch(repo: Repository, refspecs: list[str], depth: int | None, contents: b
             "origin",
             *refspecs,
             depth=depth,
-            filter=None if contents else "blob:none",
+            filter=_FILTERS.get(detail),
             quiet=True,
             no_tags=True,
             no_write_fetch_head=True,

@@ -27,6 +27,7 @@ _SHARED_KINDS = (
     "declared-entries/",
     "routing/",
     "mentions/",
+    "settings-read/",
     "areas/",
     "page/",
     f"{_VERDICTS}/",
