@@ -5,7 +5,7 @@ import random
 import pytest
 
 from code_context.index.build import build_graph
-from code_context.index.link import names
+from code_context.index.link import names, types
 from code_context.index.link.wildcards import MANY_WILDCARDS
 from support.graphs import contents, graph_of
 
@@ -72,3 +72,55 @@ def test_a_method_that_many_interfaces_share_implements_only_those_that_its_type
     assert implemented(graph_of(repo, interface(2, ""))) == ["i1.go#I1.Close", "i2.go#I2.Close"]
     updated = graph_of(repo, {"more.go": "package p\nfunc (File) Read3() {}\n"})
     assert implemented(updated) == ["i1.go#I1.Close", "i2.go#I2.Close", "i3.go#I3.Close"]
+
+
+@pytest.mark.parametrize("language", [TYPESCRIPT, PYTHON], ids=["TypeScript", "Python"])
+def test_a_long_chain_of_wildcards_gives_what_asking_each_would(repo, monkeypatch, language):
+    chance = random.Random(2)
+    (root, wildcard), (user, use) = language["root"], language["user"]
+    chain = {language["part"].format(100 + number): wildcard.format(101 + number) for number in range(WIDTH)}
+    chain[language["part"].format(100 + WIDTH)] = wildcard.format(1) + wildcard.format(3)
+    ends = {language["part"].format(number): "\n" for number in (1, 3, 5, 7)}
+    graph_of(repo, {root: wildcard.format(100), **chain, **ends, **{user.format(n): use.format(n) for n in "abc"}})
+    for text in 2 * language["texts"]:
+        change = {chance.choice(list(ends)[:3]): text}
+        updated = graph_of(repo, change)
+        with monkeypatch.context() as patch:
+            patch.setattr(names, "LONG_CHAIN", 10 * WIDTH)
+            assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
+
+
+def test_many_global_usings_give_what_asking_each_would(repo, monkeypatch):
+    usings = "global using System;\n" + "".join(f"global using N{number};\n" for number in range(WIDTH))
+    files = {f"app/N{number}.cs": f"namespace N{number};\nclass C{number} {{}}\n" for number in range(1, WIDTH)}
+    use = "class Use { void Go() { new Cart(); new Inner.Box(); Help(); new Lost(); } }\n"
+    graph_of(repo, {"app/App.csproj": "<Project/>", "app/Usings.cs": usings, "app/Use.cs": use, **files})
+    for change, targets in [
+        ({"app/N7.cs": "namespace N7;\nclass Cart {}\n"}, ["app/N7.cs#Cart"]),
+        ({"app/N3.cs": "namespace N3;\nclass Cart {}\n"}, ["app/N3.cs#Cart"]),
+        ({"app/N3.cs": "namespace N4.Inner;\nclass Box {}\n"}, ["app/N3.cs#Box", "app/N7.cs#Cart"]),
+        ({"app/N0.cs": "namespace N0;\nclass Tools { public static void Help() {} }\n"}, None),
+        ({"app/N3.cs": "namespace N3;\n", "app/More.cs": "global using static N0.Tools;\n"}, None),
+        ({"app/N7.cs": "namespace Elsewhere;\nclass Cart {}\n"}, ["app/N0.cs#Tools.Help"]),
+    ]:
+        updated = graph_of(repo, change)
+        assert targets in (None, sorted(edge.target for edge in updated.edges_from("app/Use.cs")))
+        with monkeypatch.context() as patch:
+            patch.setattr(names, "MANY_WILDCARDS", 10 * WIDTH)
+            assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
+
+
+def test_a_type_with_very_many_extensions_follows_a_change_to_any(repo, monkeypatch):
+    monkeypatch.setattr(types, "_LONGEST_TRAIL", 1)
+    files = {f"Shop/{name}.swift": f"protocol {name} {{ func on{name}() }}\n" for name in "AB"}
+    files |= {"Shop/Store.swift": "class Store {}\n", "Shop/Use.swift": "func use(store: Store) { store.onB() }\n"}
+    graph_of(repo, files | {"Shop/More.swift": "extension Store: A {}\n"})
+    updated = graph_of(repo, {"Shop/More.swift": "extension Store: B {}\n"})
+    assert "Shop/B.swift#B.onB" in [edge.target for edge in updated.edges_from("Shop/Use.swift")]
+
+
+def test_a_member_of_an_ancestor_beyond_the_limit_is_not_absent(repo):
+    bases = "".join(f"class B{number}:\n    def run{number}(self): pass\n" for number in range(70))
+    listed = ", ".join(f"B{number}" for number in range(70))
+    graph = graph_of(repo, {"all.py": f"{bases}class All({listed}): pass\nAll().run69()\n"})
+    assert [(use.name, use.state) for use in graph.unresolved("all.py")] == [("run69", "unknown")]

@@ -7,6 +7,7 @@ import msgspec
 
 from code_context.index.link.edges import link_file
 from code_context.index.link.evaluate import Linker
+from code_context.index.link.memo import ANY_CHANGE
 from code_context.index.link.staleness import changed_keys
 from code_context.index.link.wildcards import table_key
 from code_context.index.link.world import World, file_name_key, folders_of, path_key
@@ -94,6 +95,8 @@ def _touched_keys(
             before = facts_of(previous.files[path], parsed)
         after = world.facts(path) if path in snapshot.entries else None
         keys |= changed_keys(path, language_of(path).prefix(path), before, after)
+    if keys:
+        keys.add(ANY_CHANGE)
     return keys
 
 

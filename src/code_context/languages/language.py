@@ -143,9 +143,9 @@ class ModuleRules:
         """Those that `origin` can mean."""
         return candidates.paths
 
-    def share_imports(self, origin: str, path: str) -> bool:
-        """Whether the imports that `path` makes for every file hold in `origin`."""
-        return True
+    def import_group(self, origin: str) -> str:
+        """The imports that a file makes for every file hold within its group."""
+        return ""
 
     def implicit_imports(self, origin: str) -> Sequence[str]:
         """Namespaces that a manifest brings into scope."""
@@ -180,8 +180,8 @@ class ProjectRules(ModuleRules):
         projects = self._projects
         return cache(lambda folder: next((above for above in ancestors(folder) if above in projects), ""))
 
-    def share_imports(self, origin: str, path: str) -> bool:
-        return self.project(origin) == self._home(path)
+    def import_group(self, origin: str) -> str:
+        return self.project(origin)
 
     def _home(self, path: str) -> str:
         return self.project(folder_of(path))

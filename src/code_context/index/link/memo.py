@@ -8,10 +8,12 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from code_context.index.background import in_background
-from code_context.index.link.units import Memo
+from code_context.index.link.units import Memo, key_of
 
 T = TypeVar("T")
 Trail = list[Any]  # Of keys and of other trails.
+# Every change touches it. It stands for a trail that is too long for each of many files to keep.
+ANY_CHANGE = key_of("***", "")
 _LEVELS_PER_STACK = 40  # Keeps each thread within Python's recursion limit.
 _MAX_DEPTH = 4_000  # Bounds the threads. A link in a chain of definitions takes two to four levels.
 _RUNNING = (None, None, True)

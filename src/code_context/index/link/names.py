@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 
-from code_context.index.link.memo import Memoizer
+from code_context.groups import grouped
+from code_context.index.link.memo import ANY_CHANGE, Memoizer
 from code_context.index.link.providers import full_name
+from code_context.index.link.shared_wildcards import ANY_NAMESPACE, SharedTable
 from code_context.index.link.units import Declaration, Memo, Unit, key_of
 from code_context.index.link.values import (
     ABSENT,
@@ -21,7 +23,7 @@ from code_context.index.link.values import (
     is_known,
     substitute,
 )
-from code_context.index.link.wildcards import MANY_WILDCARDS, Node, WildcardTable, any_file_key, table_key
+from code_context.index.link.wildcards import LONG_CHAIN, MANY_WILDCARDS, Node, WildcardTable, any_file_key, table_key
 from code_context.index.link.world import RecordedTree, World, global_key
 from code_context.languages import extension
 from code_context.languages import facts as f
@@ -39,6 +41,7 @@ class Names(Memoizer, ABC):
         self._units: dict[str, Unit] = {}
         self._preludes: dict[Language, Unit] = {}
         self._rules: dict[Language, ModuleRules] = {}
+        self._reexports = 0  # How many modules are passing the question on.
 
     @abstractmethod
     def evaluate(self, unit: Unit, expression: int) -> Value: ...
@@ -161,10 +164,33 @@ class Names(Memoizer, ABC):
             rules = self.rules(language)
             yield self.global_name(unit, language.prefix(unit.path) + name)
             origin = rules.origin(unit.path)
-            for shared in self.providers(unit, f.SHARED_WILDCARD):
-                if rules.share_imports(origin, shared.unit.path):
-                    yield self.in_wildcards(shared.unit, [shared.fact.value], name)
+            for shared in self._shared_wildcards_for(unit, rules.import_group(origin), name):
+                yield self.in_wildcards(shared.unit, [shared.fact.value], name)
             yield from (self.global_name(unit, f"{namespace}.{name}") for namespace in rules.implicit_imports(origin))
+
+    def _shared_wildcards_for(self, unit: Unit, group: str, name: str) -> Sequence[Declaration]:
+        language, length = unit.language, len(self.trail)
+        groups = self.recall(self.memo, (language, f.SHARED_WILDCARD), None, self._shared_wildcards, unit) or {}
+        shared = groups.get(group, ())
+        keys = [global_key(f.SHARED_WILDCARD)]  # It changes with any of them.
+        if len(shared) >= MANY_WILDCARDS:
+            table = self.recall(self.memo, (f.SHARED_WILDCARD, language, group), None, self._shared_table, shared)
+            shared = table.wildcards_for(name) if table else shared
+            keys += ANY_NAMESPACE, any_file_key(name)
+        self.trail[length:] = keys
+        return shared
+
+    def _shared_wildcards(self, unit: Unit) -> dict[str, list[Declaration]] | None:
+        rules = self.rules(unit.language)
+        shared = self.providers(unit, f.SHARED_WILDCARD)
+        return grouped(shared, lambda each: rules.import_group(rules.origin(each.unit.path)))
+
+    def _shared_table(self, shared: Sequence[Declaration]) -> SharedTable | None:
+        def source(wildcard: Declaration) -> Value | None:
+            operation, module, _, _ = wildcard.unit.facts.expressions[wildcard.fact.value]
+            return self.imported(wildcard.unit, module) if operation == f.IMPORT else None
+
+        return SharedTable(self.world, shared, map(source, shared))
 
     def _in_namespaces(self, unit: Unit, namespace: str, name: str) -> Iterator[Value]:
         prefix = unit.language.prefix(unit.path)
@@ -324,8 +350,29 @@ class Names(Memoizer, ABC):
         self.trail.append(module.key_of(_ALL_WILDCARDS))
         if name != f.WHOLE_MODULE and (whole := self.declared(module, exports, f.WHOLE_MODULE)):
             return self.member(self.bind(whole), name, module)
-        found = ABSENT if name in ("default", f.WHOLE_MODULE) else self.in_wildcards(module, facts.wildcards, name)
+        found = ABSENT if name in ("default", f.WHOLE_MODULE) else self._reexported(module, name)
         return UNKNOWN if found is ABSENT and facts.incomplete else found
+
+    def _reexported(self, module: Unit, name: str) -> Value:
+        self._reexports += 1
+        found = self._down_the_chain(module, name) if self._reexports == LONG_CHAIN else None
+        if found is None:
+            found = self.in_wildcards(module, module.facts.wildcards, name)
+        self._reexports -= 1
+        return found
+
+    def _down_the_chain(self, module: Unit, name: str) -> Value | None:
+        """Skips the modules that only pass the name on. None if each must be asked."""
+        length = len(self.trail)
+        table = self.wildcard_table(module)
+        del self.trail[length:]
+        if table is None or not table.is_plain_for(name):
+            return None
+        self.trail.append(ANY_CHANGE)
+        if name not in table.holders:
+            return UNKNOWN if table.unseen else ABSENT
+        found = self.module_member(table.holders[name][0], name)
+        return found if is_known(found) else None
 
     def _imports_itself(self, alias: Declaration, name: str) -> bool:
         """A package that imports its own submodule asks itself for that name."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from code_context.index.link.providers import full_name
+from code_context.index.link.shared_wildcards import ANY_NAMESPACE
 from code_context.index.link.units import key_of
 from code_context.index.link.wildcards import any_file_key
 from code_context.index.link.world import global_key
@@ -20,6 +21,8 @@ def changed_keys(path: str, prefix: str, before: f.Facts | None, after: f.Facts 
             continue
         if name.startswith("@"):
             keys.add(global_key(full_name(prefix, name[1:])))
+            if name.endswith(".") and not name.startswith("@+"):
+                keys.add(ANY_NAMESPACE)
         else:
             keys.update((key_of(path, name[1:]), any_file_key(name[1:])))
     return keys

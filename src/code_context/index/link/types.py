@@ -4,6 +4,7 @@ from abc import ABC
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from code_context.index.link.memo import ANY_CHANGE
 from code_context.index.link.names import Names
 from code_context.index.link.units import Declaration, Unit
 from code_context.index.link.values import (
@@ -32,6 +33,7 @@ from code_context.languages import facts as f
 
 _HOLDERS = frozenset({"variable", "field", "property", "type"})
 _MAX_ANCESTORS = 64
+_LONGEST_TRAIL = 2_000  # That of a type with several hundred extensions.
 
 
 class Lineage(NamedTuple):
@@ -152,6 +154,10 @@ class Types(Names, ABC):
             elif miss is not UNKNOWN and lacking is not ABSENT and lacking is not NOTHING:
                 miss = FOREIGN if lacking is FOREIGN else UNKNOWN
         ancestors.pop(declaration, None)
+        if len(ancestors) > _MAX_ANCESTORS and miss is ABSENT:
+            miss = UNKNOWN
+        if len(self.trail) > _LONGEST_TRAIL:
+            self.trail[:] = [ANY_CHANGE]
         order = (sorted(ancestors, key=depths.__getitem__) if depths else list(ancestors))[:_MAX_ANCESTORS]
         kept = {each: depths[each] for each in order} if depths else depths
         return Lineage(tuple([ancestors[each] for each in order]), miss, from_library, kept)

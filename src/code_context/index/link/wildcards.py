@@ -12,6 +12,7 @@ from itertools import groupby
 from code_context.index.link.units import Unit, key_of
 
 MANY_WILDCARDS = 32
+LONG_CHAIN = 32  # Of modules that each pass on the names of the next.
 Node = Unit | int  # A module that the wildcards lead to, directly or not, or a wildcard's position in the file.
 
 
@@ -52,6 +53,10 @@ class WildcardTable:
             if position not in asked:
                 yield position
                 return
+
+    def is_plain_for(self, name: str) -> bool:
+        """Whether every way through the wildcards gives the same answer."""
+        return not self.listing and not self.unlisted and len(self.holders.get(name, ())) < 2
 
     def _leading_to(self, nodes: Iterable[Node], avoiding: Iterable[Node] = ()) -> list[int]:
         seen, pending, positions = set(avoiding), list(nodes), []
