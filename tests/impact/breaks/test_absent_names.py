@@ -2,7 +2,9 @@
 
 import pytest
 
+from code_context.impact.breaks import absences
 from support.breaks import judge_cases
+from support.changes import impact_of
 from support.repos import Repo
 
 TAX = {"tax.py": "def rate():\n    return 1\n"}
@@ -210,3 +212,11 @@ def test_among_many_missing_members_one_that_another_file_attaches_is_spared(rep
     change = {"use.py": f"from cart import Cart\ndef go(cart: Cart):\n{calls}"}
     wanted = [f"use.py:{number + 3} `Cart` has no member `drop{number}`" for number in range(30) if number != 3]
     assert judge_cases(repo, {"many": (files, change)})["many"] == wanted
+
+
+@pytest.mark.parametrize(("most", "rows", "is_cut_short"), [(3, 0, True), (5, 1, False)])
+def test_proofs_that_run_out_in_the_base_cut_the_search_short(repo, monkeypatch, most, rows, is_cut_short):
+    monkeypatch.setattr(absences, "MOST_PROOFS", most)
+    hosted = "get_ipython()\ndisplay()\nreveal_type()\nxrange()\n"
+    impact = impact_of(repo, {"a.py": hosted}, {"a.py": f"{hosted}nowhere()\n"})
+    assert (len(impact.broken), impact.broken_cut_short) == (rows, is_cut_short)

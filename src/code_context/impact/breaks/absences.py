@@ -42,7 +42,7 @@ def proven_absent(sides: Comparison, proof: Proof) -> Iterator[tuple[Unresolved,
                 leaks[scope] = _leaks(sides, before, miss)
             if not leaks[scope]:
                 suspects.append((use, miss))
-    sides.cut_short |= after.is_spent
+    sides.cut_short |= before.is_spent or after.is_spent
     found = lines_naming(sides.change, {miss.name for _, miss in suspects})
     telling: dict[Hashable, list[MatchedLine]] = {}  # Many scopes may miss one name.
     is_given: dict[Hashable, bool] = {}
