@@ -6,6 +6,7 @@ checker: None stands for a type that is not plain to see, and it fits everything
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import cache, wraps
 from importlib import import_module
@@ -25,7 +26,7 @@ class Memo:
     """Shared by all open files, since a question leads from one to the next."""
 
     def __init__(self) -> None:
-        self.answers: dict[Hashable, Any] = {}
+        self.answers: dict[str, dict[Hashable, Any]] = defaultdict(dict)  # By the path of the file that is asked.
         self.depth = 0
 
 
@@ -139,13 +140,13 @@ def remembered(question: Callable[[Source, Node], T | None]) -> Callable[[Source
         memo = source.memo
         if node is None or memo.depth > _MAX_DEPTH:
             return None
-        key = (question, source.path, node.id)
-        if key not in memo.answers:
-            memo.answers[key] = None
+        answers, key = memo.answers[source.path], (question, node.id)
+        if key not in answers:
+            answers[key] = None
             memo.depth += 1
-            memo.answers[key] = question(source, node)
+            answers[key] = question(source, node)
             memo.depth -= 1
-        answer: T | None = memo.answers[key]
+        answer: T | None = answers[key]
         return answer
 
     return ask

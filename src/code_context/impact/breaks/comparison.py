@@ -10,7 +10,6 @@ from typing import TypeVar
 from code_context.git.diff import LineMap
 from code_context.impact.breaks.side import Side
 from code_context.impact.breaks.stale_imports import StaleImports
-from code_context.impact.breaks.suspects import Suspects
 from code_context.impact.breaks.unseen_homes import UnseenHomes
 from code_context.impact.change import Change
 from code_context.impact.symbols import SymbolDiff
@@ -26,7 +25,6 @@ class Comparison:
         self.before, self.after = Side(self.base), Side(self.head)
         self.stale_imports = StaleImports(change)
         self.unseen_homes = UnseenHomes(change)
-        self.suspects = Suspects(self)
         self.cut_short = False  # A finder reached one of its limits.
         self._lines_back: dict[str, LineMap] = {}
         self._settled: dict[str, set[tuple[int, str]]] = {}

@@ -43,7 +43,6 @@ FINDERS: Mapping[str, Callable[[Comparison], bool]] = {
     "outgrown_calls": _changes_declarations,
     "wrong_arguments": _always,
     "wrong_types": _always,
-    "wrong_keys": _always,
     "duplicates": _always,
     "visibility": _always,
     "unimplemented": _changes_declarations,

@@ -4,12 +4,12 @@ These are the lines that it edits, and the functions that use a definition whose
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from code_context.impact.breaks.comparison import Comparison
 from code_context.impact.breaks.model import Break
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.graph import Graph
@@ -18,9 +18,6 @@ from code_context.index.roles import is_fixture
 from code_context.languages import language_of
 from code_context.languages.typecheck import Mismatch, Source, TypeRules, rules_of
 
-if TYPE_CHECKING:
-    from code_context.impact.breaks.comparison import Comparison
-
 Check = Callable[[TypeRules, Source, Node], Iterator[Mismatch]]
 _MAX_USERS = 200  # Unchanged files. Each is parsed again.
 _LONGEST_RECORD = 40  # In lines.
@@ -28,24 +25,22 @@ _STEPS = 3  # From a type, through the declarations that name it.
 
 
 class Suspects:
-    def __init__(self, sides: "Comparison") -> None:
+    def __init__(self, sides: Comparison) -> None:
         self._sides = sides
-        self._nodes: dict[str, list[Node]] = {}
 
-    def breaks(self, check: Check) -> Iterator[Break]:
+    def breaks(self, checks: Sequence[Check]) -> Iterator[Break]:
         sides = self._sides
         sides.head.texts(self._lines)  # In one process.
         for path, lines in self._lines.items():
             source = sides.after.sources.open(path)
             if source is None:
                 continue
-            if path not in self._nodes:
-                miscounted = _miscounted(sides.head, path)
-                self._nodes[path] = [
-                    node for node in _nodes_on(source, lines) if node.start_point[0] + 1 not in miscounted
-                ]
-            if found := _mismatches(check, source, self._nodes[path]):
-                yield from (self._break(path, each) for each in self._new(check, path, found))
+            miscounted = _miscounted(sides.head, path)
+            nodes = [node for node in _nodes_on(source, lines) if node.start_point[0] + 1 not in miscounted]
+            for check in checks:
+                if found := _mismatches(check, source, nodes):
+                    yield from (self._break(path, each) for each in self._new(check, path, found))
+            sides.after.sources.close(path)
 
     def _new(self, check: Check, path: str, found: list[Mismatch]) -> list[Mismatch]:
         """What the base had too is an old fault, or something that these rules get wrong."""

@@ -4,16 +4,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from code_context.impact.breaks.comparison import Comparison
-from code_context.impact.breaks.model import Break
 from code_context.languages.typecheck import Mismatch, Source, TypeRules
 
 
-def find(sides: Comparison) -> Iterator[Break]:
-    return sides.suspects.breaks(_check)
-
-
-def _check(rules: TypeRules, source: Source, node: Node) -> Iterator[Mismatch]:
+def check_keys(rules: TypeRules, source: Source, node: Node) -> Iterator[Mismatch]:
     keys = rules.keys[node.type](source, node) if node.type in rules.keys else None
     if keys is None:
         return

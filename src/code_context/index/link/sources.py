@@ -39,6 +39,16 @@ class Sources(Inspector):
             self._open[path] = OpenFile(self, path, text) if text else None
         return self._open[path]
 
+    def close(self, path: str) -> None:
+        """Frees a syntax tree, unless another file has had a look at it. It takes some fifty times its text."""
+        file = self._open.get(path)
+        if file and not file.is_shared:
+            del self._open[path]
+            self.answers.answers.pop(path, None)
+            file.reader.release()
+            self.unit(path).memo.clear()
+            self.trail.clear()  # Nothing is linked again by it.
+
     def release(self) -> None:
         for file in filter(None, self._open.values()):
             file.reader.release()
@@ -46,11 +56,14 @@ class Sources(Inspector):
         self.answers.answers.clear()
         super().release()
 
-    def place_of(self, value: Value) -> Place | None:
+    def place_of(self, value: Value, asking: "OpenFile") -> Place | None:
         if type(value) is not Bound or not value.declaration.unit.dialect.checks_arguments:
             return None
         file = self.open(value.declaration.unit.path)
-        return file.place_of(value.declaration, value.static) if file else None
+        if file is None:
+            return None
+        file.is_shared |= file is not asking
+        return file.place_of(value.declaration, value.static)
 
     def place_of_symbol(self, symbol: Symbol) -> Place | None:
         file = self.open(symbol.path)
@@ -88,6 +101,7 @@ class OpenFile:
         self._sources, self._unit = sources, sources.unit(path)
         self.reader, self.root = reopen(self._unit.language, self._unit.dialect, text.encode())
         self.is_as_written = (self.root.text or b"").strip() == text.encode().strip()
+        self.is_shared = False
         self._declared = len(self.reader.drafts)  # Those made later have other positions than in the facts.
         self._positions = {id(each): number for number, each in enumerate(self._unit.facts.definitions)}
         self._copied = [f.UNKNOWN, f.NOTHING]  # For each expression of the reader, its position in the unit.
@@ -97,18 +111,18 @@ class OpenFile:
             name = self.reader.declaring_name(node)
             return Place(self, name, name.parent or name, "local") if name else None
         value = self._evaluate(self.reader.read(node))
-        return self._sources.place_of(value.value if type(value) is Namesakes else value)
+        return self._sources.place_of(value.value if type(value) is Namesakes else value, self)
 
     def type_place(self, node: Node | None) -> Place | None:
         value = self._evaluate(self.reader.read(node))
         if type(value) is Namesakes:  # A class and an interface of one name are merged.
             value = value.type if value.type != value.value else UNKNOWN
         is_type = type(value) is Bound and value.declaration.kind in ("class", "interface", "enum", "type")
-        return self._sources.place_of(value) if is_type else None
+        return self._sources.place_of(value, self) if is_type else None
 
     def callees(self, call: Node) -> list[Place]:
         signatures = self._sources.signatures(self._evaluate(self.reader.call(call)[0]))
-        places = [place for each in signatures if (place := self._sources.place_of(each))]
+        places = [place for each in signatures if (place := self._sources.place_of(each, self))]
         return places if len(places) == len(signatures) else []
 
     def is_library(self, node: Node | None) -> bool:
