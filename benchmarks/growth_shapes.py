@@ -461,3 +461,196 @@ def claims_on_one_file(n):
 def long_task(n):
     task = {"task.txt": "Loading fails\n" + lines(n // 4, "topic§/store.py:2 Store§.load")}
     return Case(separate_folders(n) | task, command=["locate", "--task-file", "task.txt"])
+
+
+@shape
+def code_owners(n):
+    tree = files(n, "services/part§/main.py", "def run§():\n    return 1")
+    rules = lines(n, "/services/part§/ @team§\n*.kind§ @others§\n/services/**/*§.go @gophers")
+    return Case(tree | {"CODEOWNERS": rules}, [edited(tree, "return 1", "return 2")])
+
+
+@shape
+def moved_inits(n):
+    tree = files(n, "old/part§.go", "package parts\n\nfunc init() { register(§) }\n\nvar _ = §")
+    tree["old/register.go"] = "package parts\n\nfunc register(number int) {}\n"
+    return Case(GO_MODULE | tree, [moved(tree, "old/", "new/")])
+
+
+@shape
+def global_usings(n):
+    tree = files(n, "src/Part§.cs", "namespace Shop.Area§;\nclass Part§ { public void Run() { new Part¶().Run(); } }")
+    tree |= {"src/Usings.cs": lines(n, "global using Shop.Area§;"), "src/Shop.csproj": "<Project></Project>"}
+    return Case(tree, [edited(tree, "void Run()", "void Run(int size)")])
+
+
+@shape
+def extension_methods(n):
+    csharp = "namespace Shop;\nclass Row§ { void Show() { this.Format(); } }\n"
+    tree = files(n // 2, "Row§.cs", csharp + "static class Rows§ { public static void Format(this Row§ row) {} }")
+    kotlin = "package shop\nclass Row§ {\n  fun show() { this.format() }\n}\nfun Row§.format() {}"
+    tree |= files(n // 2, "Row§.kt", kotlin)
+    return Case(tree, [edited(tree, "ormat() {}", "ormat(size: Int) {}") | edited(tree, " row)", " row, int size)")])
+
+
+@shape
+def swift_extensions(n):
+    extension = "extension Store: Feature§ {\n  func load§() { load¶() }\n}\nprotocol Feature§ {\n  func load§()\n}"
+    tree = files(n, "Sources/Shop/Store§.swift", extension)
+    return Case(tree | {"Sources/Shop/Store.swift": "class Store {}\n"}, [edited(tree, "func load", "func fetch")])
+
+
+@shape
+def dotnet_projects(n):
+    reference = '<ProjectReference Include="../Part¶/Part¶.csproj" /><PackageReference Include="Left" Version="1.0" />'
+    tree = files(n // 2, "Part§/Part§.csproj", f"<Project><ItemGroup>{reference}</ItemGroup></Project>")
+    tree |= files(n // 2, "Part§/Usings.cs", "global using Shop.Part¶;")
+    tree |= files(n // 2, "Part§/Job.cs", "namespace Shop.Part§;\nclass Job§ { void Run() { new Job¶().Run(); } }")
+    return Case(tree, [edited(tree, '"1.0"', '"2.0"') | edited(tree, "void Run", "void Start")])
+
+
+@shape
+def crates_and_go_modules(n):
+    needs = '[dependencies]\npart¶ = { path = "../part¶" }'
+    tree = files(n // 2, "crates/part§/Cargo.toml", f'[package]\nname = "part§"\n{needs}')
+    tree |= files(n // 2, "crates/part§/src/lib.rs", "pub fn run() { part¶::run(); }\n#[test]\nfn works() { run() }")
+    tree |= files(n // 2, "go/part§/go.mod", "module example.com/part§")
+    tree |= files(n // 2, "go/part§/run.go", 'package p§\nimport p "example.com/part¶"\nfunc Run() { p.Run() }')
+    return Case(tree, [edited(tree, "fn run", "fn start") | edited(tree, "func Run", "func Start")])
+
+
+@shape
+def path_aliases(n):
+    aliases = lines(n, '"@part§/*": ["libs/part§/*"],')
+    tree = files(n, "libs/part§/run.ts", "import { run¶ } from '@part¶/run'\nexport function run§() { run¶() }")
+    tree |= files(n, "libs/part§/tsconfig.json", '{"extends": "../../tsconfig.json"}')
+    tree["tsconfig.json"] = '{"compilerOptions": {"baseUrl": ".", "paths": {\n' + aliases + '"@all": ["all"]}}}'
+    return Case(tree, [edited(tree, "() {", "(size: number) {")])
+
+
+@shape
+def many_hunks(n):
+    method = (
+        "    def step§(self):\n        size = 1\n        a = size\n        b = a\n        c = b\n        return c\n"
+    )
+    tests = "from machine import Machine\n" + lines(n, "def test_step§():\n    assert Machine().step§() == 1\n")
+    tree = {"machine.py": "class Machine:\n" + lines(n, method), "test_machine.py": tests}
+    return Case(tree, [edited(tree, "= 1", "= 2")])
+
+
+@shape
+def enum_cases(n):
+    cases = lines(n, "    case Kind.Old§: return §")
+    tree = {
+        "kind.ts": "export enum Kind {\n" + lines(n, "  Old§,") + "}\n",
+        "size.ts": f"import {{ Kind }} from './kind'\nfunction size(kind: Kind) {{\n  switch (kind) {{\n{cases}}} }}\n",
+        "Kind.java": "enum Kind {\n" + lines(n, "  Old§,") + "}\n",
+        "Size.java": "class Size { int of(Kind k) { switch (k) {\n" + lines(n, "case Old§: return §;") + "} } }\n",
+        "src/lib.rs": "mod size;\npub enum Kind {\n" + lines(n, "  Old§,") + "}\n",
+        "src/size.rs": "fn size(k: crate::Kind) { match k {\n" + lines(n, "  crate::Kind::Old§ => §,") + "} }\n",
+    }
+    return Case(tree, [edited(tree, "  Old", "  New")])
+
+
+@shape
+def vue_components(n):
+    script = "<script setup>\nimport Card¶ from './Card¶.vue'\ndefineProps({ title: String })\n</script>\n"
+    template = '<template><Card¶ :title="title" /><shop-icon§ />{{ $t("cards.card§") }}</template>'
+    tree = files(n // 2, "components/Card§.vue", script + template)
+    icons = files(n // 2, "components/ShopIcon§.vue", "<template><i /></template>")
+    keys = {
+        "locales/en.json": '{"cards": {\n' + lines(n // 2, '"card§": "Card",') + '"last": ""}}',
+        "nuxt.config.ts": "",
+    }
+    change = edited(tree, "{ title", "{ label") | dict.fromkeys(icons) | edited(keys, '\n"card', '\n"tile')
+    return Case(tree | icons | keys, [change])
+
+
+@shape
+def long_lines(n):
+    def row(pattern):
+        return lines(n, pattern).replace("\n", " ")
+
+    padding = lines(n, "# Note §")  # Or the files count as minified.
+    tree = {
+        "library.py": lines(n, "def old_item§(): pass"),
+        "main.py": f"{padding}from library import {row('old_item§,')} old_item0\nALL = [{row('old_item§(),')}]\n",
+        "README.md": row("`old_item§` [a](docs/§.md)"),
+        "page.html": row("<a href=\"{% url 'item§' %}\">{{ row.old_item§ }}</a>"),
+    }
+    return Case(DJANGO | tree, [edited(tree, "def old_", "def new_")])
+
+
+@shape
+def rails_migrations(n):
+    header = "class Change§ < ActiveRecord::Migration[7.0]\n  def change\n"
+    columns = lines(n, '  create_table "item§s" do |t|\n    t.string "old_size§"\n  end')
+    tree = files(n, "app/models/item§.rb", "class Item§ < ApplicationRecord\n  validates :old_size§\nend")
+    tree["db/schema.rb"] = f"ActiveRecord::Schema.define do\n{columns}end\n"
+    drops = files(n, "db/migrate/§_drop.rb", header + "    rename_column :item§s, :old_size§, :new_size§\n  end\nend")
+    return Case(tree, [drops | edited(tree, '"old_', '"new_')])
+
+
+@shape
+def scattered_variables(n):
+    tree = files(n, "jobs/job§.py", "import os\nKEY = os.environ['OLD_KEY_§']\nURL = os.environ['OLD_URL']")
+    samples = files(n, "deploy/job§/.env.example", "OLD_KEY_§=\nOLD_URL=")
+    return Case(tree | samples, [edited(tree, "OLD_", "NEW_")])
+
+
+@shape
+def many_locales(n):
+    tree = files(n // 4, "config/locales/part§/en.yml", "en:\n  part§:\n    old_title: A\n  shared:\n    old_name§: B")
+    pages = files(n, "app/views/part§/show.html.erb", "<%= t('part§.old_title') %><%= t(\"shared.#{name}\") %>")
+    return Case(tree | pages, [edited(tree, " old_", " new_")])
+
+
+@shape
+def wide_records(n):
+    go = "package shop\n\ntype Row struct {\n" + lines(n, "\tOld§ int") + "}\n"
+    tree = {
+        "row.go": go,
+        "use.go": "package shop\n\nvar row = Row{\n" + lines(n, "\tOld§: §,") + "}\n",
+        "row.py": "from dataclasses import dataclass\n@dataclass\nclass Row:\n" + lines(n, "    Old§: int"),
+        "use.py": "from row import Row\nRow(\n" + lines(n, "    Old§=§,") + ")\n",
+        "row.ts": "export interface Row {\n" + lines(n, "  Old§: number") + "}\n",
+        "use.ts": "import { Row } from './row'\nconst row: Row = {\n" + lines(n, "  Old§: §,") + "}\n",
+    }
+    return Case(GO_MODULE | tree, [edited({p: t for p, t in tree.items() if p.startswith("row")}, "Old", "New")])
+
+
+@shape
+def test_suites(n):
+    tree = files(n, "src/part§/index.ts", "export function run() { return § }")
+    test = "import { run } from './index'\nimport '../setup'\ndescribe('part', () => { it('runs', () => run()) })"
+    tests = files(n, "src/part§/index.test.ts", test) | {"src/setup.ts": "", "package.json": '{"jest": {}}'}
+    return Case(tree | tests, [edited(tree, "return", "return 1 +")])
+
+
+@shape
+def fixtures(n):
+    conftest = "import pytest\nimport shop\n" + lines(n, "@pytest.fixture\ndef row§(row¶):\n    return shop.load§()\n")
+    tree = {"tests/conftest.py": conftest, "shop.py": lines(n, "def load§():\n    return 1\n")}
+    tests = files(n, "tests/test_row§.py", "def test_row(row§):\n    assert row§")
+    return Case(tree | tests, [edited(tree, "return 1", "return 2") | edited(tree, "def row", "def line")])
+
+
+@shape
+def workflows_and_images(n):
+    job = "  job§:\n    needs: job¶\n    steps:\n      - uses: shop/step§@v1\n      - run: scripts/old§.sh"
+    tree = {".github/workflows/ci.yml": "on: push\njobs:\n" + lines(n, job)}
+    tree |= files(n // 2, "images/part§/Dockerfile", "FROM python:v1\nCOPY scripts/old§.sh /")
+    tree["Makefile"] = lines(n, "task§:\n\tscripts/old§.sh")
+    scripts = files(n, "scripts/old§.sh", "echo §")
+    return Case(tree | scripts, [edited(tree, "v1", "v2") | moved(scripts, "old", "new")])
+
+
+@shape
+def same_line_symbols(n):
+    tree = {
+        "names.go": "package p\n" + lines(n, "// Note §") + "var " + lines(n, "Old§, ").replace("\n", "") + "Z int\n"
+    }
+    tree["table.js"] = "export const table = {\n" + lines(n, "  key§: { run() { return Old§ } },") + "}\n"
+    tree["chain.js"] = "builder\n" + lines(n // 4, "  .add(() => Old§)")
+    tree["sum.py"] = "def f(x):\n    if x: pass\n" + lines(n, "    elif x == §:\n        y = Old§")
+    return Case(GO_MODULE | tree, [edited(tree, "Old", "New")])

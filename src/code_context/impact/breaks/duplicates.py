@@ -11,7 +11,7 @@ from code_context.index.roles import is_fixture
 from code_context.languages import language_of
 from code_context.languages.typecheck import Place, rules_of
 
-_MAX_NAMESAKES = 50
+_MAX_NAMESAKES = 50  # Only a name that may be repeated, such as `init`, has more.
 _Home = tuple[str, str, str]
 
 
@@ -63,8 +63,8 @@ class _Clashes:
         if language_of(symbol.path).prefix(symbol.path):
             if symbol.name not in self._by_package:
                 self._by_package[symbol.name] = grouped(self._graph.symbols_named(symbol.name), _home)
-            beside = (each for each in self._by_package[symbol.name].get(_home(symbol), ()) if each.path != symbol.path)
-            found += beside
+            in_package = self._by_package[symbol.name].get(_home(symbol), [])[:_MAX_NAMESAKES]
+            found += (each for each in in_package if each.path != symbol.path)
         return found
 
 

@@ -48,6 +48,7 @@ class SearchResult:
         self._change = change.whole
         self.texts: dict[str, str] = {}  # Of the files that hold one of the words.
         self._holders: dict[str, set[str]] = defaultdict(set)
+        self._held: dict[str, list[str]] = defaultdict(list)  # The words of each holder.
         self._added: dict[str, set[int]] = {}
         self._replaced: dict[str, dict[int, frozenset[str]]] = {}
         if words:
@@ -64,7 +65,7 @@ class SearchResult:
         wanted = frozenset(words)
         for path in sorted(self.files(words) if paths is None else paths):
             lines = self.texts[path].split("\n")
-            for position in _positions_that_may_hold(wanted, lines):
+            for position in _positions_that_may_hold(wanted.intersection(self._held[path]), lines):
                 text = lines[position]
                 if len(text) > _LONGEST_LINE or wanted.isdisjoint(words_in(text)):
                     continue
@@ -102,6 +103,7 @@ class SearchResult:
                     continue
                 for word in words.intersection(content.translate(_ALL_BUT_WORDS_TO_SPACES).split()):
                     self._holders[word.decode()].add(file.path)
+                    self._held[file.path].append(word.decode())
                     if file.path not in self.texts:
                         self.texts[file.path] = decoded(content).replace("\r\n", "\n")
 

@@ -19,6 +19,7 @@ from code_context.languages.typecheck import (
     TypeRules,
     argument_role,
     enclosing,
+    remembered,
     wrong_type,
 )
 from code_context.text import count
@@ -77,7 +78,7 @@ def _without_instance(source: Source, node: Node) -> Iterator[Mismatch]:
         return
     overloads = source.callees(node)
     are_plain = all(
-        each.node.type == "method_declaration" and "lombok" not in text(each.source.root) for each in overloads
+        each.node.type == "method_declaration" and not _uses_lombok(each.source, each.source.root) for each in overloads
     )
     if overloads and are_plain and not any(child(child(each.node, "modifiers"), "static") for each in overloads):
         name = text(overloads[0].name)
@@ -91,8 +92,17 @@ def _case(source: Source, label: Node) -> Keys | None:
     if enum is None or enum.node.type != "enum_declaration":
         return None
     given = {text(each): each for each in children(label) if each.type == "identifier"}
-    constants = {text(each.child_by_field_name("name")) for each in children(enum.node.child_by_field_name("body"))}
-    return Keys(label, text(enum.name), given, {*constants, "default"}, (), enum, noun="constant")
+    return Keys(label, text(enum.name), given, _labels(enum.source, enum.node), (), enum, noun="constant")
+
+
+@remembered
+def _labels(source: Source, enum: Node) -> set[str]:
+    return {"default", *(text(each.child_by_field_name("name")) for each in children(enum.child_by_field_name("body")))}
+
+
+@remembered
+def _uses_lombok(source: Source, root: Node) -> bool:
+    return "lombok" in text(root)
 
 
 def _arguments(source: Source, node: Node) -> Iterator[Mismatch]:

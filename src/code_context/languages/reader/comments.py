@@ -35,10 +35,16 @@ class Comments:
         self._source = source
         self._by_last_row = {last_row(node): node for node in nodes}
         self._taken: set[int] = set()
+        self._above: dict[int, str] = {}  # A row may hold many definitions.
 
     def above(self, row: int) -> str:
         if row - 1 not in self._by_last_row:
             return ""
+        if row not in self._above:
+            self._above[row] = self._block_above(row)
+        return self._above[row]
+
+    def _block_above(self, row: int) -> str:
         block: list[str] = []
         while (node := self._by_last_row.get(row - 1)) is not None and self._starts_its_line(node):
             self._taken.add(row - 1)

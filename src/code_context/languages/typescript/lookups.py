@@ -87,9 +87,12 @@ def _of_enum(source: Source, owner: Node, given: dict[str, Node]) -> Keys | None
     is_named = enum is not None and enum.kind == "enum" and text(owner).endswith(text(enum.name))
     if enum is None or not is_named or child(enum.node.parent, "declare"):
         return None
-    listed = children(enum.node.child_by_field_name("body"))
-    members = {unquoted(one.child_by_field_name("name") or one) for one in listed}
-    return Keys(owner, text(enum.name), given, members, (), enum, noun="member")
+    return Keys(owner, text(enum.name), given, _enum_members(enum.source, enum.node), (), enum, noun="member")
+
+
+@remembered
+def _enum_members(source: Source, enum: Node) -> set[str]:
+    return {unquoted(one.child_by_field_name("name") or one) for one in children(enum.child_by_field_name("body"))}
 
 
 def _of_constant(source: Source, owner: Node, given: dict[str, Node]) -> Keys | None:
