@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from code_context.tools import ToolError, text
+from code_context.impact.change import read_change
+from code_context.tools import Toolbox, ToolError, text
 
 
 def test_descriptions_stay_short(tools):
@@ -217,3 +218,15 @@ def test_search_finds_text_in_every_file_that_can_be_read(repo, tools_of):
     repo.commit({"plain.txt": "one\n"})
     repo.commit({"wide.txt": "one\r\nneedle\r\n".encode("utf-16"), "marked.txt": b"\xef\xbb\xbfneedle\n"})
     assert tools_of(repo)["search_text"]("^needle$") == "marked.txt:1 needle\nwide.txt:2 needle"
+
+
+def test_a_search_of_history_starts_with_the_files_that_have_the_name(repo):
+    repo.commit({"old.py": "settle()\n"}, "Call it early")
+    repo.commit({"old.py": None, "[a].py": "def settle(): ...\n"}, "Define it")
+    repo.commit({"notes.txt": "See settle.\n"}, "Describe it")
+    git = Toolbox(read_change(repo.workspace(), "HEAD", None).head).tools()["git"]
+    note, *commits = git("log --oneline -S settle").split("\n")
+    assert note.startswith("Searched only the 2 files")
+    assert [line.partition(" ")[2] for line in commits] == ["Describe it", "Define it"]
+    everywhere = git("log --oneline -S settle -- .").split("\n")
+    assert [line.partition(" ")[2] for line in everywhere] == ["Describe it", "Define it", "Call it early"]

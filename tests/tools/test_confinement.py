@@ -137,7 +137,7 @@ def test_git_takes_no_object_id_but_a_commit_in_the_history(vault, guarded, name
 
 def test_git_is_stopped_at_its_size_limit_between_lines(repo):
     head = repo.commit({"big.txt": "0123456789\n" * 100_000})
-    output = ReadOnlyGit(repo.workspace().repo, {"HEAD": head}, 10, bool).command("show")
+    output = ReadOnlyGit(repo.workspace().repo, {"HEAD": head}, 10, lambda name: []).command("show")
     assert not output.complete
     assert len(output.text) <= 200_000
     assert output.text.endswith("+0123456789\n")

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from code_context.errors import CodeContextError
 from code_context.git.isolated import isolated
@@ -15,6 +16,7 @@ from code_context.redaction import SECRET_FILE_GLOBS, holds_secrets
 
 _MAX_BYTES = 200_000
 _MAX_COMMAND_CHARS = 1_000
+_MOST_FILES_TO_NARROW_TO = 200
 # No flag here names a file, a program or a format, changes the headers of a patch, or follows content across paths.
 _FILTERS = "--since", "--until", "--after", "--before", "--grep", "--author"
 _WALK = rf"-n?\d+|--(max-count|skip)=\d+|--((no-)?merges|first-parent|reverse)|-[iEF]|({'|'.join(_FILTERS)})=.+"
@@ -51,21 +53,23 @@ class Refused(CodeContextError):
 class Output(Struct, frozen=True):
     text: str
     complete: bool
+    narrowed_to: int = 0  # The number of files that `log -S` searched, if the command named none.
 
 
 class ReadOnlyGit:
     """`names` maps HEAD, and any other name that a command may use, to its commit. Only their history is readable.
 
-    `is_defined` tells the names of definitions, which are all that `log -S` may look for.
+    `files_naming` gives the files that have a definition's name, and none for any other text: `log -S` may not look
+    for that.
     """
 
     def __init__(
-        self, repo: Repository, names: Mapping[str, str], seconds: float, is_defined: Callable[[str], bool]
+        self, repo: Repository, names: Mapping[str, str], seconds: float, files_naming: Callable[[str], Sequence[str]]
     ) -> None:
         self._repo = repo.with_config(("core.quotePath", "false"), ("mailmap.blob", f"{names['HEAD']}:.mailmap"))
         self._names = names
         self._seconds = seconds
-        self._is_defined = is_defined
+        self._files_naming = files_naming
 
     def run(self, *args: str) -> Output:
         """Run arguments of our own making, where no configuration, attribute or ref of the repository is seen."""
@@ -101,19 +105,27 @@ class ReadOnlyGit:
         flags, wanted = _split_flags(name, rest[:divider])
         for flag in flags:
             self._check_search(flag)
+        named_in = [path for flag in flags if flag.startswith("-S") for path in self._files_to_search(flag)]
         revisions, head = [self._range(word) for word in wanted], self._names["HEAD"]
         if name == "diff" and not revisions:
             revisions = [self._names.get("BASE") or self._commit("HEAD^")]
         if name == "diff" and len(revisions) == 1 and ".." not in revisions[0]:
             revisions.append(head)
-        paths = rest[divider + 1 :]
+        paths, narrowed_to = rest[divider + 1 :], 0
+        # With no path, git unpacks every version of every file.
+        if not paths and len(named_in) <= _MOST_FILES_TO_NARROW_TO:
+            paths, narrowed_to = [f":(literal){path}" for path in named_in], len(named_in)
         if name in ("show", "diff") or any(map(_READS_CONTENT.match, flags)):
             paths += _WITHHELD
-        return self.run(name, *_DEFAULTS.get(name, ()), *flags, *(revisions or [head]), "--", *paths)
+        output = self.run(name, *_DEFAULTS.get(name, ()), *flags, *(revisions or [head]), "--", *paths)
+        return replace(output, narrowed_to=narrowed_to)
+
+    def _files_to_search(self, flag: str) -> Sequence[str]:
+        if files := self._files_naming(flag.removeprefix("-S")):
+            return files
+        raise Refused("-S takes only the bare name of a definition", "For other text, use search_text and blame.")
 
     def _check_search(self, flag: str) -> None:
-        if flag.startswith("-S") and not self._is_defined(flag.removeprefix("-S")):
-            raise Refused("-S takes only the bare name of a definition", "For other text, use search_text and blame.")
         if flag.startswith(_SEARCHES_MESSAGES) and not _WORDS_OR_TICKET.fullmatch(flag.partition("=")[2]):
             raise Refused("--grep and --author take only words, or a number such as #12", "Leave out other signs.")
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from code_context.git.blame import Blamed, blame
 from code_context.git.readonly import ReadOnlyGit, Refused
+from code_context.text import count
 from code_context.tools.files import line_span
 from code_context.tools.source import ServedFiles
 from code_context.tools.text import ToolError, answer, section
@@ -65,6 +66,11 @@ class HistoryTools:
         except Refused as refusal:
             raise ToolError(refusal.cause, refusal.remedy) from None
         notes = [] if output.complete else ["Incomplete: git was stopped at its limit of size or time."]
+        if output.narrowed_to:
+            searched = count(output.narrowed_to, "file")
+            notes.append(
+                f"Searched only the {searched} where that name is now. For its earlier homes, add `-- .` (slow)."
+            )
         if self._history.shallow:
             notes.append("This clone is shallow: its oldest commit seems to add every file.")
         lines = [line for line in output.text.split("\n") if line not in ("", "    ")]

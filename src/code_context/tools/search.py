@@ -41,6 +41,11 @@ class TextSearch:
         nothing = "No match. Try ignore_case, or search_ranked."
         return answer([*deadline.notes(), *(rows or [nothing])], "Narrow the pattern or the path.")
 
+    def files_with(self, text: str) -> list[str]:
+        """Not redacted, so `text` must not be a caller's guess."""
+        wanted = text.encode()
+        return [path for path, raw in self._corpus.contents(self._source.paths) if wanted in raw]
+
     def _hits(self, regex: "re2._Regexp", path: str) -> Iterator[str]:
         """Matched again after redaction, so that guessing at a secret finds nothing."""
         lines = self._source.lines(path)

@@ -14,6 +14,7 @@ from code_context.tools.text import ToolError
 
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", ",": "|", "}": ")"}
 _GLOB_PART = re2.compile(r"\*\*/?|[^\x00]")
+_NOT_SERVED = -1
 
 
 class ServedFiles:
@@ -25,7 +26,8 @@ class ServedFiles:
     @cached_property
     def paths(self) -> list[str]:
         """Code, then documents, then tests, then the rest: when an answer is cut, the end matters least."""
-        return sorted((path for path in self.graph.files if not holds_secrets(path)), key=self._rank)
+        ranks = {path: _rank(path, bool(file.language)) for path, file in self.graph.files.items()}
+        return sorted((path for path, rank in ranks.items() if rank != _NOT_SERVED), key=ranks.__getitem__)
 
     def select(self, scope: str) -> list[str]:
         """The files of a path, an area's id or a glob. All of them for no scope."""
@@ -53,11 +55,6 @@ class ServedFiles:
             raise ToolError(f"{path} cannot be read as text ({reason})", "Choose another file.")
         return lines
 
-    def _rank(self, path: str) -> int:
-        if self.graph.files[path].language:
-            return 2 if is_test(path) else 0
-        return 1 if is_document(path) else 3
-
     def _redact(self, path: str) -> list[str] | None:
         text = self.graph.text(path)
         return None if text is None else redact(text).removesuffix("\n").split("\n")
@@ -81,6 +78,15 @@ class ServedFiles:
         near = [known for known in self.paths if posixpath.basename(known) in names][:3]
         remedy = f"Did you mean {', '.join(near)}?" if near else "Paths start at the repository root; try list_files."
         return ToolError(f"{redact_and_cut(path, 200)!r} names no tracked file", remedy)
+
+
+@lru_cache(maxsize=1 << 17)
+def _rank(path: str, is_parsed: bool) -> int:
+    if holds_secrets(path):
+        return _NOT_SERVED
+    if is_parsed:
+        return 2 if is_test(path) else 0
+    return 1 if is_document(path) else 3
 
 
 def refuse_secrets(path: str) -> None:

@@ -56,18 +56,20 @@ class Toolbox:
         if change:
             names["BASE"] = change.base.commit
         graphs = [change.base.graph, index.graph] if change else [index.graph]
+        search = TextSearch(source, self._corpus)
 
-        def is_defined(name: str) -> bool:
-            return any(graph.symbols_named(name) for graph in graphs)
+        def files_naming(name: str) -> list[str]:
+            homes = [symbol.path for graph in graphs for symbol in graph.symbols_named(name)]
+            return list(dict.fromkeys([*homes, *search.files_with(name)])) if homes else []
 
         self._parts = (
             self._query,
             LocateTool(source, self._words),
             RankedSearch(source, self._words),
             SymbolTools(source),
-            TextSearch(source, self._corpus),
+            search,
             FileTools(source),
-            HistoryTools(source, ReadOnlyGit(index.workspace.repo, names, MAX_SECONDS, is_defined)),
+            HistoryTools(source, ReadOnlyGit(index.workspace.repo, names, MAX_SECONDS, files_naming)),
             DiffTool(source, change) if change else None,
         )
 
