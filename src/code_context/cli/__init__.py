@@ -1,6 +1,7 @@
 """The command line. A command's module is imported only when that command runs."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -56,6 +57,8 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 100)
     # A thread that feeds another process needs the interpreter often and briefly. By default it waits 5 ms each time.
     sys.setswitchinterval(0.0002)
+    # Importing NumPy would start a spinning thread for each core, for matrix products that we never ask for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Paths and names may not fit the locale.
     try:
