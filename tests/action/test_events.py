@@ -1,4 +1,5 @@
 import json
+from importlib.util import find_spec
 
 import msgspec
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from code_context.errors import UsageError
+from code_context.events import handler
 from code_context.events.commands import parse_command
 from code_context.events.jobs import Command, CommandJob, Ignored, Job, PullRequestJob, RefreshJob
 from code_context.events.payload import parse_event
@@ -137,3 +139,8 @@ def test_any_payload_is_a_job_or_a_usage_error(name, payload):
         assert isinstance(parse(name, payload), Job)
     except UsageError as error:
         assert name in error.cause
+
+
+def test_the_modules_that_are_imported_during_the_fetches_exist():
+    """A failure there is silent, and would only make every run slower."""
+    assert all(map(find_spec, handler._NEEDED_LATER))

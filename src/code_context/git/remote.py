@@ -74,7 +74,7 @@ def fetch_ref(repo: Repository, ref: str) -> str | None:
 
 
 def fetch_commit(repo: Repository, commit: str) -> str | None:
-    return repo.find_commit(commit) or fetch_ref(repo, commit)
+    return _already_here(repo, commit) or fetch_ref(repo, commit)
 
 
 def fetch_tip(repo: Repository, branch: str) -> str | None:
@@ -82,7 +82,7 @@ def fetch_tip(repo: Repository, branch: str) -> str | None:
     ref = f"refs/heads/{branch}"
     for commit, name in _list(repo, ref):
         if name == ref:
-            return repo.find_commit(commit) or fetch_ref(repo, ref)
+            return _already_here(repo, commit) or fetch_ref(repo, ref)
     return None
 
 
@@ -108,7 +108,7 @@ def deepen(repo: Repository, commit: str, commits: int, detail: Detail) -> None:
     while depth < deepest and (have := ancestry.cut_history_length(repo, commit, commits)) is not None:
         estimate = math.ceil(_MARGIN * commits * ancestry.generations(repo, commit) / max(have, 1))
         depth = min(max(estimate, 2 * depth), deepest)
-        if not _fetch(repo, [commit], depth, detail):
+        if not _fetch(repo, [commit], depth, detail, have=commit):
             return
 
 
@@ -140,8 +140,17 @@ def on_origin(repo: Repository, operation: Callable[["Repo"], Result]) -> Result
     raise failure
 
 
-def _fetch(repo: Repository, refspecs: list[str], depth: int | None, detail: Detail = "contents") -> bool:
-    """False if origin lacks what was asked for."""
+def _already_here(repo: Repository, commit: str) -> str | None:
+    """Before it admits that a partial clone lacks a commit, `rev-parse` may read every tree of the history."""
+    if repo.is_partial() and repo.sizes([commit]) == [-1]:
+        return None
+    return repo.find_commit(commit)
+
+
+def _fetch(
+    repo: Repository, refspecs: list[str], depth: int | None, detail: Detail = "contents", have: str | None = None
+) -> bool:
+    """False if origin lacks what was asked for. Origin does not send again what we `have` of that commit's history."""
 
     def fetch(clone: "Repo") -> str:
         # Not `Remote.fetch`, which makes an object of each ref in FETCH_HEAD and cannot for a bare commit id.
@@ -151,6 +160,7 @@ def _fetch(repo: Repository, refspecs: list[str], depth: int | None, detail: Det
             *refspecs,
             depth=depth,
             filter=_FILTERS.get(detail),
+            negotiation_tip=have,
             quiet=True,
             no_tags=True,
             no_write_fetch_head=True,
@@ -166,7 +176,9 @@ def _list(repo: Repository, pattern: str) -> list[list[str]]:
     """Pairs of a commit, or a symbolic ref's target, and a name."""
 
     def list_refs(clone: "Repo") -> str:
-        return str(clone.git.ls_remote("--", "origin", pattern, symref=True, kill_after_timeout=TIMEOUT_SECONDS))
+        # Git applies a pattern itself. Without `heads`, GitHub would first send the refs of every pull request.
+        options = {"heads": pattern.startswith("refs/heads/"), "symref": True}
+        return str(clone.git.ls_remote("--", "origin", pattern, **options, kill_after_timeout=TIMEOUT_SECONDS))
 
     listing = _unless_absent(repo, list_refs) or ""
     return [line.split("\t") for line in listing.split("\n") if line]
