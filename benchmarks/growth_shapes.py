@@ -654,3 +654,138 @@ def same_line_symbols(n):
     tree["chain.js"] = "builder\n" + lines(n // 4, "  .add(() => Old§)")
     tree["sum.py"] = "def f(x):\n    if x: pass\n" + lines(n, "    elif x == §:\n        y = Old§")
     return Case(GO_MODULE | tree, [edited(tree, "Old", "New")])
+
+
+def in_one_file(n, path, opening, pattern, closing=""):
+    return {path: f"{opening}\n{lines(n, pattern)}{closing}\n"}
+
+
+@shape
+def swift_uses(n):
+    store = in_one_file(n, "Shop/Store.swift", "class Store {", "  func old§() {}", "}")
+    user = in_one_file(n, "Shop/Use.swift", "", "func use§(store: Store) {\n  store.old§()\n  print(0)\n}")
+    return Case(store | user, [edited(store, "func old", "func new") | edited(user, "print(0)", "store.old0()")])
+
+
+@shape
+def kotlin_uses(n):
+    store = in_one_file(n, "Store.kt", "package shop\nclass Store {", "  fun old§() {}\n  fun open§() {}", "}")
+    uses = "fun use§(store: Store) {\n  store.old§()\n  store.open§()\n  println(0)\n}"
+    user = in_one_file(n, "Use.kt", "package shop", uses)
+    change = edited(edited(store, "fun old", "fun new"), "fun open", "private fun open")
+    return Case(store | user, [change | edited(user, "println(0)", "store.old0()")])
+
+
+@shape
+def kotlin_twins(n):
+    tree = files(n // 2, "part§/Store.kt", "package shop.part§\nclass Store {\n  fun old() {}\n}")
+    users = files(n // 2, "part§/Use.kt", "package shop.part§\nclass Use {\n  fun use(store: Store) { store.old() }\n}")
+    return Case(tree | users, [edited(tree, "fun old", "fun new")])
+
+
+@shape
+def xcode_project(n):
+    users = files(n, "Shop/Use§.swift", "func use§(store: Store) { store.old() }")
+    project = lines(n, "A§ /* Use§.swift in Sources */ = {isa = PBXBuildFile; fileRef = B§ /* Use§.swift */; };")
+    store = {"Shop/Store.swift": "class Store {\n  func old() {}\n}\n", "Shop.xcodeproj/project.pbxproj": project}
+    return Case(store | users, [edited(store, "func old", "func new")])
+
+
+@shape
+def changed_forms(n):
+    tree = in_one_file(n, "load.py", "", "def load§() -> int:\n    return 1")
+    tree |= in_one_file(n, "load.ts", "", "export function load§(): number[] { return [] }")
+    users = in_one_file(n, "use.py", "import load", "def use§():\n    return load.load§() + 1")
+    users |= in_one_file(n, "use.ts", "import * as all from './load'", "const a§ = all.load§().length")
+    return Case(tree | users, [edited(tree, "def ", "async def ") | edited(tree, "number[]", "Promise<number[]>")])
+
+
+@shape
+def wrong_types(n):
+    tree = in_one_file(n, "take.py", "", "def take§(a: int):\n    pass")
+    tree |= in_one_file(n, "take.ts", "", "export function take§(a: number) {}")
+    tree |= in_one_file(n, "take.go", "package shop", "func take§(a int) {}")
+    tree |= in_one_file(n, "Take.java", "class Take {", "  static void take§(int a) {}", "}")
+    users = in_one_file(n, "use.py", "import take\ndef use():", "    a§ = 1\n    take.take§(a§)")
+    opening = "import * as all from './take'\nfunction use() {"
+    users |= in_one_file(n, "use.ts", opening, "  const a§ = 1\n  all.take§(a§)", "}")
+    users |= in_one_file(n, "use.go", "package shop\nfunc use() {", "\ta§ := 1\n\ttake§(a§)", "}")
+    users |= in_one_file(n, "Use.java", "class Use { void use() {", "  int a§ = 1;\n  Take.take§(a§);", "} }")
+    change = edited(tree, "a: int", "a: str") | edited(tree, "a: number", "a: string")
+    change |= edited(tree, "a int", "a string") | edited(tree, "int a", "String a")
+    return Case(GO_MODULE | tree | users, [change])
+
+
+@shape
+def string_unions(n):
+    tree = in_one_file(n, "kind.ts", "export type Kind =", "  | 'old§'")
+    use = "function is§(kind: Kind) { const other: Kind = 'old§'; return kind === 'old§' }"
+    return Case(tree | in_one_file(n, "use.ts", "import { Kind } from './kind'", use), [edited(tree, "old", "new")])
+
+
+@shape
+def missing_members(n):
+    def carts(call):
+        tree = in_one_file(n, "cart.py", "class Cart:", f"    def add§(self):\n        self.{call}()")
+        tree |= in_one_file(n // 4, "cart.ts", "export class Cart {", f"  add§() {{\n    this.{call}()\n  }}", "}")
+        return tree | in_one_file(n, "Cart.java", "class Cart {", f"  void add§() {{\n    {call}();\n  }}", "}")
+
+    return Case(carts("add0") | {"main.py": "from cart import Cart\nCart()\n"}, [carts("drop§")])
+
+
+@shape
+def lost_namesakes(n):
+    tree = files(n, "part§/store.js", "export function load() {}\nexport class Store { save() {} }")
+    users = files(n, "part§/use.js", "import { load, Store } from './store'\nload()\nnew Store().save()")
+    others = files(n, "other§/store.js", "export function load() {}\nexport class Store { save() {} }")
+    return Case(tree | users | others, [edited(edited(tree, "load", "fetch"), "save", "keep")])
+
+
+@shape
+def outside_bases(n):
+    methods = "    def load_old§(self):\n        return §\n    def use§(self):\n        self.load_old§()"
+    tree = in_one_file(n, "order.py", "from orm import Model\nclass Order(Model):", methods)
+    names = in_one_file(n, "names.py", "", "def old_name§():\n    pass")
+    user = in_one_file(n, "use.py", "from names import *\nfrom outside import *", "old_name§()")
+    return Case(tree | names | user, [edited(tree, "def load_old", "def load_new") | edited(names, "old_", "new_")])
+
+
+@shape
+def abstract_members(n):
+    base = in_one_file(n, "base.py", "from abc import ABC, abstractmethod\nclass Job(ABC):", "    def run§(self): pass")
+    base |= in_one_file(n, "job.ts", "export interface Job {", "  run§?(): void", "}")
+    heirs = files(n, "job§.py", "from base import Job\nclass Job§(Job):\n    def run§(self): pass\nJob§()")
+    heirs |= files(n, "job§.ts", "import { Job } from './job'\nclass Job§ implements Job {\n  run§() {}\n}")
+    return Case(base | heirs, [edited(base, "    def ", "    @abstractmethod\n    def ") | edited(base, "?()", "()")])
+
+
+@shape
+def store_actions(n):
+    tree = in_one_file(n, "slice.ts", "export const slice = createSlice({", "  act§() { return 1 },", "})")
+    users = files(n, "use§.ts", "import { slice } from './slice'\nslice.actions.act§()")
+    return Case(tree | users, [edited(tree, "return 1", "return 2")])
+
+
+@shape
+def converted_files(n):
+    tree = files(n, "src/Part§.java", "package shop;\nclass Part§ {\n  static void old§() {}\n}")
+    users = files(n, "src/Use§.java", "package shop;\nclass Use§ {\n  void use() { Part§.old§(); }\n}")
+    scala = files(n, "src/Other§.scala", "package shop\nobject Other§ {\n  def run() = §\n}")
+    return Case(tree | users, [dict.fromkeys(tree) | scala])
+
+
+@shape
+def repeated_definitions(n):
+    tree = {"a.go": "package shop\n", "b.go": "package shop\n" + lines(n, "func Run§() {}"), "a.php": "<?php\n"}
+    change = {"a.go": tree["b.go"], "a.php": "<?php\n" + lines(n, "function run§() {}\nfunction run§() {}")}
+    change |= in_one_file(n, "a.ts", "", "export const run§ = 1\nexport const run§ = 2")
+    change |= in_one_file(n, "A.cs", "class A {", "  void Run§() {}\n  void Run§() {}", "}")
+    change |= in_one_file(n, "A.java", "class A {", "  void run§() {}\n  void run§() {}", "}")
+    return Case(GO_MODULE | tree, [change])
+
+
+@shape
+def namespace_imports(n):
+    tree = files(n, "part§/Part§.java", "package part§;\npublic class Part§ {}")
+    uses = "class Main {\n" + lines(n, "  Part§ part§;") + "}\n"
+    return Case(tree | {"Main.java": lines(n, "import part§.*;") + uses})

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct
 
+from code_context.groups import grouped
 from code_context.impact.stand_ins import handlers_at, template_at
 from code_context.index.graph import Graph
 from code_context.index.model import CALLABLE_KINDS, VALUE_KINDS, Edge, Symbol
@@ -17,6 +18,7 @@ _MOST_INDIRECT_ORIGINS = 100  # More ways to the same dependents add no dependen
 _FIXED_VALUE = re.compile(r"""[A-Z]\w* ?=|\w+ = [\[({"']""")
 _SUPER = re.compile(r"\bsuper\b|\bbase\.|\bparent::")
 _IsFirst = Callable[[Hashable], bool]  # Whether some shared uses are asked for the first time.
+_Holders = Callable[[str], dict[str, list[Edge]]]
 
 
 class DependentUse(Struct, frozen=True, gc=False):
@@ -47,6 +49,7 @@ def walk(
     walked = set(owners)
     complete = True
     origins: dict[Hashable, set[Hashable]] = {}
+    holders = cache(partial(_holder_uses, graph))
 
     def is_first(distance: int, symbol: Symbol, key: Hashable) -> bool:
         known, origin = origins.setdefault(key, set()), origin_of(symbol)
@@ -64,7 +67,7 @@ def walk(
                     complete = False
                     continue
                 read |= users
-            for edge, used in _uses_through_templates(graph, symbol, seen, partial(is_first, distance)):
+            for edge, used in _uses_through_templates(graph, symbol, seen, partial(is_first, distance), holders):
                 use = DependentUse(edge.source, edge.path, edge.line, used, distance, edge.kind == "requests")
                 found.append(use)
                 # A page that links to a handler does not pass the change on to whoever renders it.
@@ -100,12 +103,12 @@ def _users_at(graph: Graph, use: DependentUse) -> Iterator[Symbol]:
 
 
 def _uses_through_templates(
-    graph: Graph, symbol: Symbol, seen: set[str], is_first: Callable[[Symbol, Hashable], bool]
+    graph: Graph, symbol: Symbol, seen: set[str], is_first: Callable[[Symbol, Hashable], bool], holders: _Holders
 ) -> Iterator[tuple[Edge, Symbol]]:
     """Templates that include each other make one page, and so count as one step."""
     parts, known = [symbol], {symbol.id}
     for part in parts:
-        for edge in _uses_of(graph, part, partial(is_first, part)):
+        for edge in _uses_of(graph, part, partial(is_first, part), holders):
             if edge.source in seen:
                 continue
             yield edge, part
@@ -122,7 +125,7 @@ def _with_enclosing_functions(graph: Graph, symbol: Symbol | None) -> Iterator[S
         symbol = parent if parent and parent.kind in CALLABLE_KINDS else None
 
 
-def _uses_of(graph: Graph, symbol: Symbol, is_first: _IsFirst) -> Iterator[Edge]:
+def _uses_of(graph: Graph, symbol: Symbol, is_first: _IsFirst, holders: _Holders) -> Iterator[Edge]:
     if symbol.kind not in ("template", "route"):
         yield from (edge for edge in graph.edges_to(symbol.id) if edge.kind != "imports")
     yield from graph.bridges_to(symbol.id)
@@ -130,7 +133,7 @@ def _uses_of(graph: Graph, symbol: Symbol, is_first: _IsFirst) -> Iterator[Edge]
     if symbol.kind == "constructor" and symbol.parent and is_first(("made", symbol.parent)):
         yield from (edge for edge in graph.edges_to(symbol.parent) if edge.kind in ("calls", "inherits"))
     if symbol.kind in CALLABLE_KINDS and symbol.parent:
-        yield from _uses_through_holder(graph, symbol)
+        yield from _uses_through_holder(graph, symbol, holders)
         yield from _implementers(graph, symbol, is_first)
     # A test's stand-in is never what the product's own callers get.
     if symbol.kind in ("method", "property") and not is_test(symbol.path):
@@ -153,21 +156,27 @@ def _implementers(graph: Graph, member: Symbol, is_first: _IsFirst) -> Iterator[
         yield from (edge for edge in graph.edges_to(owner.id) if edge.kind == "inherits")
 
 
-def _uses_through_holder(graph: Graph, symbol: Symbol) -> Iterator[Edge]:
+def _uses_through_holder(graph: Graph, symbol: Symbol, holders: _Holders) -> Iterator[Edge]:
     """A function handed to a library, as a store's action is, comes back as a member of the variable that it is in."""
     holder = graph.symbol(symbol.parent or "")
     if holder is None or holder.kind not in VALUE_KINDS:
         return
-    edges = graph.edges_to(holder.id)
-    named = [edge for edge in edges if edge.source == f"{edge.path}#{symbol.name}"]  # `{ quit } = slice.actions`
-    for path in dict.fromkeys(edge.path for edge in edges):
-        for use in graph.unresolved(path):
-            if use.name == symbol.name and use.state != "absent":
-                named.append(Edge("references", use.source, symbol.id, path, use.line, use.name))
+    named = holders(holder.id).get(symbol.name, ())
     yield from named
     is_handed_over = "(" in holder.header
     if is_handed_over and not named and not graph.edges_to(symbol.id):  # The library itself calls it.
-        yield from (edge for edge in edges if edge.kind != "imports")
+        yield from (edge for edge in graph.edges_to(holder.id) if edge.kind != "imports")
+
+
+def _holder_uses(graph: Graph, holder_id: str) -> dict[str, list[Edge]]:
+    """By the name of the member that each may mean."""
+    edges = graph.edges_to(holder_id)
+    named = grouped(edges, lambda edge: edge.source.removeprefix(f"{edge.path}#"))  # `{ quit } = slice.actions`
+    for path in dict.fromkeys(edge.path for edge in edges):
+        for use in graph.unresolved(path):
+            if use.state != "absent":
+                named.setdefault(use.name, []).append(Edge("references", use.source, "", path, use.line, use.name))
+    return named
 
 
 def _uses_of_overridden(graph: Graph, symbol: Symbol, is_first: _IsFirst) -> Iterator[Edge]:

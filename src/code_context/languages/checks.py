@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from code_context.languages import language_of
 from code_context.languages.language import Found
+from code_context.languages.word_lines import WordLines
 
 
 class Access(NamedTuple):
@@ -19,7 +20,7 @@ class Access(NamedTuple):
 
     modifiers: list[str]
     path: str
-    text: str  # Of the definition's file.
+    text: WordLines  # Of the definition's file.
     owner_kind: str  # Of the type that holds the definition; empty at the top level.
     owner_header: str
     user_path: str
@@ -39,12 +40,12 @@ class Receiver(NamedTuple):
     kind: str
     name: str  # Empty for a literal.
     paths: tuple[str, ...]  # The using file, then those of the type and its ancestors.
-    source: str  # Of the type and its ancestors.
+    source: WordLines  # Of the type and its ancestors.
     is_self: bool
     is_type: bool  # The member is taken from the type itself, not from an instance.
     decorators: tuple[str, ...]  # Of the definition that holds the use.
     is_used: bool  # Something of ours makes or extends it. Worked out only if `is_self`.
-    user_text: str  # Of the using file.
+    user_text: WordLines  # Of the using file.
 
 
 class Declared(NamedTuple):
@@ -74,7 +75,8 @@ class Package(NamedTuple):
     text: str  # Of one of its files.
     ignored_files: Callable[[], list[str]]  # Names of source files that git would ignore in its folders.
     decorators_of: Callable[[str], list[str]]  # Those in the files that define this name.
-    file_names: Collection[str]  # Every path of the repository.
+    # Calls a function with every path of the repository and further arguments, once for each such question.
+    ask_of_paths: Callable[..., Any]
 
 
 class LanguageChecks:
@@ -117,7 +119,7 @@ class LanguageChecks:
         """Whether the language or its usual tools may supply the name, for a use of this kind."""
         return False
 
-    def may_be_in_scope(self, name: str, kind: str, lines: Sequence[str]) -> bool:
+    def may_be_in_scope(self, name: str, kind: str, code: WordLines) -> bool:
         """Whether a file's lines may give a meaning to a bare name that the graph does not find."""
         return False
 
@@ -178,14 +180,18 @@ class LanguageChecks:
     extensions_implement: bool = False  # A required member may come from an extension of an interface.
 
     def may_bring(self, name: str, line: str) -> bool:
-        """Whether a line may declare or import the name."""
+        """Whether a line that has the name may declare or import it."""
+        return False
+
+    def may_bring_any(self, line: str) -> bool:
+        """Whether a line imports names without listing them."""
         return False
 
     def is_extension(self, name: str, header: str) -> bool:
         """Whether a definition's own header gives it a receiver."""
         return False
 
-    def may_be_extended(self, outside_bases: Collection[str], user_text: str) -> bool:
+    def may_be_extended(self, outside_bases: Collection[str], user_text: WordLines) -> bool:
         """Whether a library may give a type of ours a member that its own one hid, with no mark of an override."""
         return False
 
@@ -200,9 +206,9 @@ class LanguageChecks:
         """Whether no build can hold both files, though nothing in their paths tells them apart."""
         return False
 
-    def is_conditional(self, lines: Sequence[str]) -> bool:
-        """Whether the last of a file's first lines is compiled only under a condition that may never hold."""
-        return False
+    def conditional_lines(self, lines: Sequence[str]) -> set[int]:
+        """The numbers of those that are compiled only under a condition that may never hold."""
+        return set()
 
     # Inheritance.
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from tree_sitter import Node
 
 from code_context.languages.language import Language
+from code_context.languages.word_lines import WordLines
 
 T = TypeVar("T")
 _MAX_DEPTH = 50  # Keeps the recursion within Python's limit.
@@ -36,6 +37,7 @@ class Source(Protocol):
     path: str
     root: Node
     memo: Memo
+    words: WordLines
     is_as_written: bool  # Nothing, such as a macro or a condition around some code, was blanked out for the parser.
 
     def value_place(self, node: Node | None) -> "Place | None":
@@ -50,7 +52,7 @@ class Source(Protocol):
     def is_library(self, node: Node | None) -> bool:
         """Whether a name means something of the language's own."""
 
-    def texts_defining(self, name: str) -> list[str]:
+    def texts_defining(self, name: str) -> list[WordLines]:
         """The other files that have a definition of this name."""
 
 

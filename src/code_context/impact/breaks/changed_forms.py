@@ -4,6 +4,7 @@ The rules for types prove a fault only where both sides are ours. Here the other
 so each row is likely and none is certain.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -87,7 +88,9 @@ def _uses_on_line(root: Node, use: Edge) -> Iterator[Node]:
     """Each with its receiver, if the grammar joins the two."""
     nodes, row = [root], use.line - 1
     for node in nodes:
-        nodes += (inner for inner in node.named_children if inner.start_point[0] <= row <= inner.end_point[0])
+        inner = node.named_children
+        start = bisect_left(inner, row, key=lambda each: each.end_point[0])
+        nodes += inner[start : bisect_right(inner, row, key=lambda each: each.start_point[0])]
         if not node.child_count and node.text == use.name.encode() and (holder := node.parent):
             members = (holder.child_by_field_name(name) for name in ("attribute", "property", "field"))
             yield holder if node in members else node

@@ -6,9 +6,10 @@ it stood, it led to a definition of ours, the change alters that definition, and
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 
+from code_context.groups import grouped
 from code_context.impact.breaks.comparison import Comparison
 from code_context.impact.breaks.hierarchy import changes_outline
 from code_context.impact.breaks.model import Break
@@ -17,6 +18,7 @@ from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import TYPE_KINDS, Edge, Symbol, Unresolved, path_of
 from code_context.languages import language_of
 from code_context.languages.checks import checks_of
+from code_context.languages.word_lines import WordLines
 
 _LINES_OF_A_CALL = 60
 _UNPROVEN = "a library or a build may supply what the graph does not find"
@@ -28,7 +30,11 @@ _REPLACED = "the change adds another definition of the name"
 class Corroboration:
     def __init__(self, sides: Comparison) -> None:
         self._sides = sides
-        self._added: dict[str, list[str]] = {}
+        self._added = cache(self._added_lines)
+        self._is_given = cache(self._is_given_by_the_change)
+        self._conditional = cache(lambda path: checks_of(path).conditional_lines(sides.after.lines(path)))
+        self._changed_names = cache(self._names_of_changed_targets)
+        self._homes = cache(self._homes_by_namespace)
         self._dead_imports: dict[str, set[str]] = {}
         self._edits_libraries: dict[str, bool] = {}
         self._calls_its_name: dict[str, bool] = {}
@@ -62,9 +68,9 @@ class Corroboration:
             return _doubted(weighed, "a syntax error may hide a definition")
         if any(checks.exclude_each_other(use.path, twin) for twin in self._twins(use.source)):
             return _doubted(weighed, "the file may be an old copy")
-        if found.cause and self._twins(found.cause.symbol.id):
+        if found.cause and any(self._twins(found.cause.symbol.id)):
             return _doubted(weighed, "another module or source set has a type of this name")
-        if checks.is_conditional(self._sides.after.lines(use.path)[: use.line]):
+        if use.line in self._conditional(use.path):
             return _doubted(weighed, "no build may hold this branch")
         return weighed
 
@@ -74,24 +80,26 @@ class Corroboration:
         if not self._sides.is_parsed(home) or not side.graph.files[home].has_error:
             return False
         if (name, home) not in self._misread:
-            declarations = sum(checks_of(home).may_bring(name, line) for line in side.lines(home) if name in line)
-            is_known = any(each.name == name for each in side.graph.symbols(home))
+            declarations = sum(checks_of(home).may_bring(name, line) for _, line in side.lines_holding(home, name))
+            is_known = bool(side.graph.symbols_named_in(home, name))
             self._misread[name, home] = declarations > (1 if is_known else 0)
         return self._misread[name, home]
 
-    def _twins(self, symbol_id: str) -> list[str]:
+    def _twins(self, symbol_id: str) -> Iterator[str]:
         """The other files that define the outermost type around a symbol, in the same package."""
         path, _, qualified = symbol_id.rpartition("#")
-        side = self._sides.after
-        if not self._sides.is_parsed(path):
-            return []
-        namesakes = side.graph.symbols_named(qualified.partition(".")[0])
+        homes = self._homes(qualified.partition(".")[0]) if self._sides.is_parsed(path) else None
+        in_package = homes.get(self._namespace(path), ()) if homes else ()
+        return (home for home in in_package if home != path and language_of(home).is_akin(language_of(path)))
+
+    def _homes_by_namespace(self, type_name: str) -> dict[str, list[str]]:
+        """Empty unless several files define it."""
+        namesakes = self._sides.head.symbols_named(type_name)
         homes = {each.path for each in namesakes if each.kind in TYPE_KINDS and each.qualified == each.name}
-        if len(homes) < 2:
-            return []
-        namespace = side.inspector.unit(path).facts.namespace
-        akin = (home for home in homes - {path} if language_of(home).is_akin(language_of(path)))
-        return [home for home in akin if side.inspector.unit(home).facts.namespace == namespace]
+        return grouped(homes, self._namespace) if len(homes) > 1 else {}
+
+    def _namespace(self, path: str) -> str:
+        return self._sides.after.inspector.unit(path).facts.namespace
 
     def _home(self, found: Break) -> str:
         """The file of the definition that the use means, as far as that is known."""
@@ -125,7 +133,11 @@ class Corroboration:
         is_removed = found.cause is not None and found.cause.new is None
         if is_removed and self._changes_libraries(use.path):
             return _doubted(found, "the change edits the libraries, and one may have the name")
-        if is_removed and not is_imported and checks_of(use.path).may_be_extended((), sides.after.text(use.path)):
+        if (
+            is_removed
+            and not is_imported
+            and checks_of(use.path).may_be_extended((), sides.after.uncut_words(use.path))
+        ):
             return _doubted(found, _NAMESAKE)
         return found
 
@@ -142,9 +154,11 @@ class Corroboration:
     def _lost_on_a_new_line(self, found: Break) -> Break | None:
         """Only its spelling ties the use to what was lost, so it counts only in a file that used the name."""
         sides, use = self._sides, found.use
-        edges = sides.base.edges_from(sides.change.old_path(use.path))
-        is_familiar = any(edge.name == use.name and edge.target in sides.diffs for edge in edges)
+        is_familiar = use.name in self._changed_names(sides.change.old_path(use.path))
         return _doubted(found, _EDITED) if is_familiar and not sides.head.symbols_named(use.name) else None
+
+    def _names_of_changed_targets(self, old_path: str) -> set[str]:
+        return {edge.name for edge in self._sides.base.edges_from(old_path) if edge.target in self._sides.diffs}
 
     def _lost_member(self, found: Break, target: Symbol) -> Break | None:
         sides, use = self._sides, found.use
@@ -196,7 +210,7 @@ class Corroboration:
         if not sides.old_line(use.path, use.line):
             return _doubted(found, _EDITED)
         checks = checks_of(required.path)
-        if checks.is_conditional(sides.after.lines(required.path)[: required.line]):
+        if required.line in self._conditional(required.path):
             return _doubted(found, "the requirement may hold in other builds only")
         namesakes = sides.head.symbols_named(required.name) if checks.extensions_implement else []
         if any(_may_be_default(sides, each) for each in namesakes):
@@ -222,11 +236,17 @@ class Corroboration:
 
     def _is_given_in_file(self, use: Edge | Unresolved) -> bool:
         """Whether the change gives the use's file a declaration or an import that may be the name's new meaning."""
-        if use.path not in self._added:
-            file = self._sides.change.files.get(use.path)
-            self._added[use.path] = [self._sides.after.line(use.path, n) for n in file.added_lines()] if file else []
-        checks = checks_of(use.path)
-        return any(checks.may_bring(use.name, line) for line in self._added[use.path])
+        return self._is_given(use.path, use.name)
+
+    def _is_given_by_the_change(self, path: str, name: str) -> bool:
+        brings_any, added = self._added(path)
+        return brings_any or any(checks_of(path).may_bring(name, line) for _, line in added.holding(name))
+
+    def _added_lines(self, path: str) -> tuple[bool, WordLines]:
+        """With whether one of them may bring any name."""
+        file = self._sides.change.files.get(path)
+        lines = [self._sides.after.line(path, number) for number in file.added_lines()] if file else []
+        return any(map(checks_of(path).may_bring_any, lines)), WordLines("\n".join(lines))
 
     def _is_call_edited(self, call: Edge | Unresolved) -> bool:
         lines = self._sides.after.lines(call.path)[call.line - 1 : call.line + _LINES_OF_A_CALL]

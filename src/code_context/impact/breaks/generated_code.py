@@ -20,7 +20,7 @@ def may_be_generated(side: Side, name: str, files: Sequence[str]) -> bool:
         text=side.text(files[0]),
         ignored_files=lambda: [each for folder in folders for each in side.ignore_rules.ignored_names(folder, suffix)],
         decorators_of=lambda type_name: _decorators(side, type_name),
-        file_names=side.graph.files,
+        ask_of_paths=side.ask_of_paths,
     )
     return checks_of(files[0]).may_be_generated(name, package)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from code_context.impact.breaks.comparison import Comparison
 from code_context.impact.breaks.model import Break
+from code_context.impact.breaks.side import Side
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import Edge, Symbol, Unresolved
 from code_context.languages.checks import checks_of
@@ -60,8 +61,8 @@ def _uses_of_member(sides: Comparison, diff: SymbolDiff, old: Symbol, uses: list
     if inspector.members(type_, old.name) or inspector.is_universal(type_, old.name):
         return
     family = inspector.family(type_)
-    sources = (sides.after.source(symbol) for each in family if (symbol := sides.head.symbol(each.symbol_id)))
-    if any(_may_be_aliased(source, old.name) for source in sources):
+    symbols = filter(None, (sides.head.symbol(each.symbol_id) for each in family))
+    if any(_may_be_aliased(sides.after, symbol, old.name) for symbol in symbols):
         return
     old_owner = sides.base.symbol(owner.id)
     has_same_bases = old_owner is not None and old_owner.header == owner.header
@@ -77,9 +78,11 @@ def _uses_of_member(sides: Comparison, diff: SymbolDiff, old: Symbol, uses: list
         )
 
 
-def _may_be_aliased(source: str, name: str) -> bool:
+def _may_be_aliased(side: Side, type_: Symbol, name: str) -> bool:
     """Whether the name stands in a type's text otherwise than as a use, as in an alias or a forwarding macro."""
-    return bool(re.search(rf"""["':]{re.escape(name)}\b|\b{re.escape(name)}\s*=(?!=)""", source))
+    alias = rf"""["':]{re.escape(name)}\b|\b{re.escape(name)}\s*=(?!=)"""
+    lines = side.lines_holding(type_.path, name)
+    return any(re.search(alias, line) for number, line in lines if type_.first_line <= number <= type_.end_line)
 
 
 def _has_new_callers(sides: Comparison, diff: SymbolDiff) -> bool:

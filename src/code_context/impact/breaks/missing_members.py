@@ -43,12 +43,12 @@ def _may_have(side: Side, use: Unresolved, miss: "Miss", type_: "Declaration") -
         kind=type_.kind,
         name=type_.fact.name,
         paths=(use.path, *miss.files),
-        source="\n".join(map(side.source, family)),
+        source=side.joined_sources(*(symbol.id for symbol in family)),
         is_self=miss.on_self,
         is_type=miss.on_type,
         decorators=method.decorators if (method := graph.symbol(use.source)) else (),
         is_used=any(edge.kind in ("calls", "inherits") for edge in uses),
-        user_text=side.text(use.path),
+        user_text=side.uncut_words(use.path),
     )
     if checks.may_have_member(receiver, miss.name):
         return True

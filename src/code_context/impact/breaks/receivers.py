@@ -40,7 +40,7 @@ def answer_to(sides: Comparison, use: Edge | Unresolved, old_line: int) -> Answe
     if len(types) < len(values) and (use.kind != "calls" or sides.base.unresolved_named(use.name)):
         return "library"
     outside = bases - {each.fact.name for each in family}
-    return "library" if checks_of(use.path).may_be_extended(outside, sides.after.text(use.path)) else "nothing"
+    return "library" if checks_of(use.path).may_be_extended(outside, sides.after.uncut_words(use.path)) else "nothing"
 
 
 def _receivers(side: Side, path: str, line: int, name: str) -> list["Value"]:

@@ -1,15 +1,16 @@
 """One side of a change, with the closer looks that a finder takes before it is certain. Each is paid for on use."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from code_context.groups import grouped
 from code_context.impact.breaks.ignore_rules import IgnoreRules
 from code_context.impact.breaks.stale_imports import module_name
-from code_context.impact.word_lines import WordLines
 from code_context.index.graph import Graph
 from code_context.index.model import TYPE_KINDS, Symbol
+from code_context.languages.checks import checks_of
+from code_context.languages.word_lines import WordLines
 from code_context.paths import ancestors, folder_of
 
 if TYPE_CHECKING:
@@ -26,8 +27,11 @@ class Side:
         self.ignore_rules = IgnoreRules(graph)
         self._types: dict[str, dict[str, Symbol]] = {}
         self._targets: dict[str, dict[tuple[int, str], set[str]]] = {}
-        self._lines: dict[str, list[str]] = {}
-        self._words: dict[str, WordLines] = {}
+        self.words = cache(self._cut_words)
+        self.uncut_words = cache(lambda path: WordLines(self.text(path)))
+        self.joined_sources = cache(self._joined_sources)
+        self.ask_of_paths = cache(lambda question, *arguments: question(graph.files, *arguments))
+        self.is_open_module = cache(self._is_open_module)
         self._folders: dict[tuple[str, ...], list[str]] = {}
         self._module_names: dict[str, set[str]] = {}
         self._sources: dict[str, str] = {}
@@ -54,19 +58,22 @@ class Side:
     def text(self, path: str) -> str:
         return self.graph.text(path) or ""
 
+    def _cut_words(self, path: str) -> WordLines:
+        """Each line is cut short, since patterns are matched against them."""
+        return WordLines("\n".join(line[:LONGEST_LINE] for line in self.text(path).split("\n")))
+
     def lines(self, path: str) -> list[str]:
-        """Each is cut short, since patterns are matched against them."""
-        if path not in self._lines:
-            self._lines[path] = [line[:LONGEST_LINE] for line in self.text(path).split("\n")]
-        return self._lines[path]
+        return self.words(path).lines
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number])
 
     def lines_holding(self, path: str, text: str) -> Iterator[tuple[int, str]]:
-        if path not in self._words:
-            self._words[path] = WordLines(self.lines(path))
-        return self._words[path].holding(text)
+        return self.words(path).holding(text)
+
+    def _is_open_module(self, path: str) -> bool:
+        checks, text = checks_of(path), self.text(path)
+        return checks.makes_names(text) or checks.is_open_module(path, text)
 
     def edge_kinds(self, path: str) -> set[str]:
         """Of the uses that a file makes."""
@@ -79,6 +86,9 @@ class Side:
         if symbol.id not in self._sources:
             self._sources[symbol.id] = "\n".join(self.lines(symbol.path)[symbol.first_line - 1 : symbol.end_line])
         return self._sources[symbol.id]
+
+    def _joined_sources(self, *symbol_ids: str) -> WordLines:
+        return WordLines("\n".join(map(self.source, filter(None, map(self.graph.symbol, symbol_ids)))))
 
     def targets_at(self, path: str, line: int, name: str) -> set[str]:
         if path not in self._targets:

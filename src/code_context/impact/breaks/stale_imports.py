@@ -7,9 +7,9 @@ from posixpath import basename
 
 from code_context.impact.change import Change
 from code_context.impact.dependencies import dependency_changes
-from code_context.impact.word_lines import WordLines
 from code_context.index.graph import Graph
 from code_context.index.model import Unresolved
+from code_context.languages.word_lines import WordLines
 from code_context.paths import folder_of
 
 _NO_WORD = "/"  # Stands for an import such as `..`, which may mean any file.
@@ -132,7 +132,7 @@ def _written(package: str) -> re.Pattern[str]:
 
 
 def _word_lines(graph: Graph, path: str) -> WordLines:
-    return WordLines((graph.text(path) or "").split("\n"))
+    return WordLines(graph.text(path) or "")
 
 
 def _words_of_package(package: str) -> set[str]:

@@ -41,15 +41,15 @@ def _may_exist(side: Side, use: Unresolved, miss: "Miss") -> bool:
     if miss.scope == "module":
         return _module_may_have(side, miss)
     checks = checks_of(use.path)
-    if miss.scope == "bare" and checks.may_be_in_scope(miss.name, use.kind, side.lines(use.path)):
+    if miss.scope == "bare" and checks.may_be_in_scope(miss.name, use.kind, side.words(use.path)):
         return True
     return language_of(use.path).global_names and may_be_generated(side, miss.name, miss.files)
 
 
 def _module_may_have(side: Side, miss: "Miss") -> bool:
     path = miss.files[0]
-    checks, text = checks_of(path), side.text(path)
-    if checks.makes_names(text) or checks.is_open_module(path, text):
+    checks = checks_of(path)
+    if side.is_open_module(path):
         return True
     if checks.may_be_mistaken(path, side.files_in(folder_of(path))):
         return True

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from code_context.impact.breaks.comparison import Comparison
@@ -18,6 +18,8 @@ from code_context.text import series
 if TYPE_CHECKING:
     from code_context.index.link.units import Declaration
 
+_MOST_UNMET = 20_000  # Each of many classes may lack each of many members.
+
 
 class _Unmet(NamedTuple):
     required: Symbol
@@ -25,12 +27,37 @@ class _Unmet(NamedTuple):
     doubt: str
 
 
+class _Requirements:
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self.unmet_so_far = 0
+        self.unmet = cache(self._unmet)
+        self._required = cache(self._required_by)
+
+    def _unmet(self, type_: "Declaration") -> list[_Unmet]:
+        required = (each for ancestor in _binding_ancestors(self.side, type_) for each in self._required(ancestor))
+        found = [each for member, symbol in required for each in _judge(self.side, type_, member, symbol)]
+        self.unmet_so_far += len(found)
+        return found
+
+    def _required_by(self, ancestor: "Declaration") -> list[tuple["Declaration", Symbol]]:
+        return [
+            (member, symbol)
+            for member, symbol in members_of(self.side, ancestor)
+            if checks_of(symbol.path).is_required(declared(symbol, ancestor.kind, member))
+        ]
+
+
 def find(sides: Comparison) -> Iterator[Break]:
+    before, after = _Requirements(sides.before), _Requirements(sides.after)
     for path in upset_files(sides, partial(_matters, sides)):
         for type_ in subtypes_in(sides.after, path):
-            unmet = list(_unmet(sides.after, type_))
-            if unmet and not _inherits_the_fault(sides.after, type_, unmet):
-                old = _unmet_in_base(sides, type_)
+            if after.unmet_so_far > _MOST_UNMET:
+                sides.cut_short = True
+                return
+            unmet = after.unmet(type_)
+            if unmet and not _inherits_the_fault(after, type_, unmet):
+                old = _unmet_in_base(sides, before, type_)
                 unmet = [each for each in unmet if (each.required.qualified, each.required.header) not in old]
                 if unmet:
                     yield from _breaks(sides, type_, [each for each in unmet if not each.doubt] or unmet)
@@ -46,24 +73,25 @@ def _matters(sides: Comparison, diff: SymbolDiff) -> bool:
     return owner is not None and checks.is_required(declared(diff.symbol, owner.kind))
 
 
-def _inherits_the_fault(side: Side, type_: "Declaration", unmet: list[_Unmet]) -> bool:
+def _inherits_the_fault(after: _Requirements, type_: "Declaration", unmet: list[_Unmet]) -> bool:
     """Mending the base class mends this one, unless what fails is each making of an instance."""
     if checks_of(type_.unit.path).is_dynamic:
         return False
-    above = {each.required for base in side.inspector.family(type_)[1:] for each in _unmet(side, base)}
+    above = {each.required for base in after.side.inspector.family(type_)[1:] for each in after.unmet(base)}
     return above.issuperset(each.required for each in unmet)
 
 
-def _unmet_in_base(sides: Comparison, type_: "Declaration") -> set[tuple[str, str]]:
+def _unmet_in_base(sides: Comparison, before: _Requirements, type_: "Declaration") -> set[tuple[str, str]]:
     path = sides.change.old_path(type_.unit.path)
     if path not in sides.base.files or not sides.base.files[path].language:
         return set()
     old = sides.before.inspector.labelled(path, type_.fact.label)
-    unmet = _unmet(sides.before, old) if old and old.fact.bases else ()
+    unmet = before.unmet(old) if old and old.fact.bases else ()
     return {(each.required.qualified, each.required.header) for each in unmet}
 
 
-def _unmet(side: Side, type_: "Declaration") -> Iterator[_Unmet]:
+def _binding_ancestors(side: Side, type_: "Declaration") -> list["Declaration"]:
+    """Those whose required members the type must have."""
     from code_context.index.link.contracts import plain_ancestors, plain_bases
 
     checks, symbol = checks_of(type_.unit.path), side.graph.symbol(type_.symbol_id)
@@ -73,14 +101,9 @@ def _unmet(side: Side, type_: "Declaration") -> Iterator[_Unmet]:
     elif type_.kind == "class":
         ancestors = plain_ancestors(side.inspector, type_)
     else:
-        return
+        return []
     headers = [each.header for ancestor in ancestors if (each := side.graph.symbol(ancestor.symbol_id))]
-    if not checks.must_implement(type_.unit.path, symbol.header if symbol else "", headers):
-        return
-    for ancestor in ancestors:
-        for member, required in members_of(side, ancestor):
-            if checks_of(required.path).is_required(declared(required, ancestor.kind, member)):
-                yield from _judge(side, type_, member, required)
+    return ancestors if checks.must_implement(type_.unit.path, symbol.header if symbol else "", headers) else []
 
 
 def _judge(side: Side, type_: "Declaration", member: "Declaration", required: Symbol) -> Iterator[_Unmet]:

@@ -78,11 +78,11 @@ def _access(sides: Comparison, target: Symbol, use: Edge) -> Access:
     return Access(
         modifiers=_modifiers(target),
         path=target.path,
-        text=graph.text(target.path) or "",
+        text=sides.after.uncut_words(target.path),
         owner_kind=owner.kind if owner else "",
         owner_header=owner.header if owner else "",
         user_path=use.path,
-        user_text=graph.text(use.path) or "",
+        user_text=sides.after.text(use.path),
         user_line=sides.after.line(use.path, use.line),
         user_has_subclass="inherits" in sides.after.edge_kinds(use.path),
         name=use.name,

@@ -77,7 +77,7 @@ class Inspector(Linker):
 
     def is_absent_but_for_blind_spots(self, use: Unresolved, text_of: Callable[[str], str]) -> bool:
         """Whether the name would be absent, if files that lack it in their text and outside bases had no say."""
-        sighted = _Sighted(self.world, use.name, text_of)
+        sighted = _Sighted(self, use.name, text_of)
         unit = sighted.unit(use.path)
         expressions = self.expressions_at(use.path, use.line, use.name)
         is_absent = any(sighted.evaluate(unit, expression) is ABSENT for expression in expressions)
@@ -205,9 +205,15 @@ class Inspector(Linker):
 class _Sighted(Linker):
     """A linker that knows more about one top-level name than the graph may assume."""
 
-    def __init__(self, world: World, name: str, text_of: Callable[[str], str]) -> None:
-        super().__init__(world)
-        self._name, self._text_of = name, text_of
+    def __init__(self, inspector: Inspector, name: str, text_of: Callable[[str], str]) -> None:
+        super().__init__(inspector.world)
+        self._inspector, self._name, self._text_of = inspector, name, text_of
+
+    def unit(self, path: str) -> Unit:
+        if path not in self._units:
+            known = self._inspector.unit(path)  # Its facts are unpacked already.
+            self._units[path] = Unit(path, known.language, known.dialect, known.facts)
+        return self._units[path]
 
     def place_member(self, place: Found, name: str, unit: Unit) -> Value:
         if place.kind == "file" and name == self._name:

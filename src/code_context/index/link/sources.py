@@ -1,6 +1,7 @@
 """Open files whose names the linker resolves: what `languages/typecheck.py` calls a `Source`."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -13,6 +14,7 @@ from code_context.index.model import Symbol
 from code_context.languages import facts as f
 from code_context.languages.reader.reopen import reopen
 from code_context.languages.typecheck import Memo, Place
+from code_context.languages.word_lines import WordLines
 
 
 class Sources(Inspector):
@@ -20,6 +22,7 @@ class Sources(Inspector):
         super().__init__(graph.world())
         self.graph = graph
         self.answers = Memo()
+        self.words = cache(lambda path: WordLines(graph.text(path) or ""))
         self._open: dict[str, OpenFile | None] = {}
 
     def unit(self, path: str) -> Unit:
@@ -101,6 +104,7 @@ class OpenFile:
         self._sources, self._unit = sources, sources.unit(path)
         self.reader, self.root = reopen(self._unit.language, self._unit.dialect, text.encode())
         self.is_as_written = (self.root.text or b"").strip() == text.encode().strip()
+        self.words = sources.words(path)
         self.is_shared = False
         self._declared = len(self.reader.drafts)  # Those made later have other positions than in the facts.
         self._positions = {id(each): number for number, each in enumerate(self._unit.facts.definitions)}
@@ -132,10 +136,10 @@ class OpenFile:
         value = value.type if type(value) is Namesakes else value
         return value is LIBRARY or (type(value) is Bound and value.declaration.unit.is_prelude)
 
-    def texts_defining(self, name: str) -> list[str]:
+    def texts_defining(self, name: str) -> list[WordLines]:
         graph = self._sources.graph
         paths = {symbol.path for symbol in graph.symbols_named(name)} - {self.path}
-        return list(graph.texts(sorted(paths)).values())
+        return [self._sources.words(path) for path in graph.texts(sorted(paths))]
 
     def place_of(self, declaration: Declaration, on_type: bool) -> Place | None:
         position = self._positions[id(declaration.fact)]

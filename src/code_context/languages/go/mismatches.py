@@ -1,6 +1,7 @@
 """Go's values that cannot go where they stand, the keys of its struct literals, and names declared twice."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -261,13 +262,26 @@ def _clash(one: Place, other: Place) -> bool:
         return False
     if one.source is other.source:
         return one.kind != "field" or one.node.parent == other.node.parent
-    packages = {text(first_child(child(each.source.root, "package_clause"))) for each in (one, other)}
-    texts = {each.source.path: text(each.source.root) for each in (one, other)}
-    if len(packages) > 1 or all("\nfunc main()" in each for each in texts.values()):  # Programs run one by one.
+    first, second = (_build(each.source, each.source.root) for each in (one, other))
+    if first is None or second is None or (first.is_program and second.is_program):  # Programs run one by one.
         return False
-    checks = Checks()
-    constraints = {checks.build_constraint(path, code) for path, code in texts.items()}
-    return len(constraints) == 1 and "ignore" not in constraints.pop() and all(map(checks.is_built, texts))
+    return first.package == second.package and first.constraint == second.constraint
+
+
+class _Build(NamedTuple):
+    package: str
+    constraint: str
+    is_program: bool
+
+
+@remembered
+def _build(source: Source, root: Node) -> _Build | None:
+    """None if no build holds the file."""
+    checks, code = Checks(), text(root)
+    constraint = checks.build_constraint(source.path, code)
+    if "ignore" in constraint or not checks.is_built(source.path):
+        return None
+    return _Build(text(first_child(child(root, "package_clause"))), constraint, "\nfunc main()" in code)
 
 
 RULES = TypeRules(

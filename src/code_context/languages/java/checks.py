@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from code_context.languages.checks import Access, ClassFinder, Declared, LanguageChecks, Package, Receiver
 from code_context.languages.java.jdk import BUILTINS, EXCEPTION_PARENTS
+from code_context.languages.word_lines import WordLines
 from code_context.paths import stem_of
 
 _PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)", re.MULTILINE)
@@ -32,12 +33,11 @@ class Checks(LanguageChecks):
     def is_predefined(self, name: str, kind: str) -> bool:
         return name in ("class", "finalize") or name in BUILTINS
 
-    def may_be_in_scope(self, name: str, kind: str, lines: Sequence[str]) -> bool:
-        text = "\n".join(line for line in lines if name in line or "import" in line)
+    def may_be_in_scope(self, name: str, kind: str, code: WordLines) -> bool:
         may_be_type = name[:1].isupper() and "_" not in name
-        if _STATIC_WILDCARD.search(text) or (may_be_type and _LIBRARY_WILDCARD.search(text)):
+        if code.has(_STATIC_WILDCARD) or (may_be_type and code.has(_LIBRARY_WILDCARD)):
             return True
-        word = re.escape(name)
+        word, text = re.escape(name), code.excerpt(name)
         if re.search(rf"\b(class|interface|enum|record) {word}\b", text):
             return True
         if kind == "calls":
@@ -53,7 +53,7 @@ class Checks(LanguageChecks):
             return True
         starts = [word.start() for word in _WORD.finditer(name)]
         parts = {name[start:end] for start in starts for end in (*starts, len(name)) if start < end} - {name}
-        if any(stem_of(path) in parts for path in package.file_names if path.endswith(_GRAMMARS)):
+        if not parts.isdisjoint(package.ask_of_paths(_grammar_names)):
             return True
         decorators = (decorator for part in sorted(parts) for decorator in package.decorators_of(part))
         return not all(map(_PLAIN_ANNOTATIONS.match, decorators))
@@ -61,9 +61,9 @@ class Checks(LanguageChecks):
     def may_have_member(self, receiver: Receiver, name: str) -> bool:
         if "$" in name or not all(path.endswith(".java") for path in receiver.paths):  # Kotlin's compiler adds members.
             return True
-        if "ExtensionMethod(" in receiver.user_text or _is_of_an_unnamed_class(receiver, name):
+        if receiver.user_text.has(r"ExtensionMethod\(") or _is_of_an_unnamed_class(receiver, name):
             return True
-        return name == "annotationType" and "@interface" in receiver.source
+        return name == "annotationType" and receiver.source.has("@interface")
 
     def is_required(self, member: Declared) -> bool:
         if member.kind != "method" or member.has_body:
@@ -106,34 +106,44 @@ class Checks(LanguageChecks):
         return False
 
     def forbids(self, access: Access) -> bool:
-        if "FieldNameConstants" in access.text and f"Fields.{access.name}" in access.user_line:
+        if access.text.has("FieldNameConstants") and f"Fields.{access.name}" in access.user_line:
             return False  # Lombok's public constant, which the graph leads to the field.
         if access.modifiers:
             return access.is_private_member
         if access.owner_kind == "interface":  # Its members are public without saying so.
             return False
-        return _package(access.user_text) != _package(access.text)
+        return _package(access.user_text) != _package(access.text.text)
 
 
 def _is_of_an_unnamed_class(receiver: Receiver, name: str) -> bool:
     """The graph takes `new Base() {…}` for a `Base`, though `var` keeps what its body adds."""
-    made = re.search(rf"\bnew {re.escape(receiver.name)}\b[^;{{]*\)\s*\{{", receiver.user_text)
+    making, user = rf"\bnew {re.escape(receiver.name)}\b[^;{{]*\)\s*\{{", receiver.user_text
+    made = re.search(making, user.text) if user.has(making) else None
     declared = re.compile(rf"(?<!return)(?<=[\w>\]]) {re.escape(name)}\b")
-    return bool(made and declared.search(receiver.user_text, made.end()))
+    return bool(made and declared.search(user.text, made.end()))
 
 
 def _is_borrowed(package: Package) -> bool:
     """Whether it may be a library's package, to which we add a class to reach what is not public."""
     parts = _package(package.text).split(".")
     domain = "/".join(parts[:2] if len(parts[0]) <= 3 else parts[:1])
-    sources = [f"/{path}" for path in package.file_names if path.endswith((".java", ".kt"))]
+    is_ours, root = package.ask_of_paths(_use_of_domain, domain)
+    own = "/".join(parts).removeprefix(domain).lstrip("/").partition("/")[0]
+    return not is_ours or root not in (own, None)
+
+
+def _use_of_domain(paths: Collection[str], domain: str) -> tuple[bool, str | None]:
+    """Whether most code is in it. Where a library shares it, our code lies under one name below it: that name too."""
+    sources = [f"/{path}" for path in paths if path.endswith((".java", ".kt"))]
     if 2 * sum(f"/{domain}/" in path for path in sources) < len(sources):
-        return True
-    # A project may share its domain with a library. Then its own code lies under one name below the domain.
+        return False, None
     below = Counter(path.partition(f"/{domain}/")[2].partition("/")[0] for path in sources)
     root, size = below.most_common(1)[0]
-    own = "/".join(parts).removeprefix(domain).lstrip("/").partition("/")[0]
-    return own != root and size >= _SHARE_OF_THE_ROOT * len(sources)
+    return True, root if size >= _SHARE_OF_THE_ROOT * len(sources) else None
+
+
+def _grammar_names(paths: Collection[str]) -> set[str]:
+    return {stem_of(path) for path in paths if path.endswith(_GRAMMARS)}
 
 
 def _is_of_the_jdk(name: str, text: str) -> bool:

@@ -78,7 +78,7 @@ def _without_instance(source: Source, node: Node) -> Iterator[Mismatch]:
         return
     overloads = source.callees(node)
     are_plain = all(
-        each.node.type == "method_declaration" and not _uses_lombok(each.source, each.source.root) for each in overloads
+        each.node.type == "method_declaration" and not each.source.words.has("lombok") for each in overloads
     )
     if overloads and are_plain and not any(child(child(each.node, "modifiers"), "static") for each in overloads):
         name = text(overloads[0].name)
@@ -98,11 +98,6 @@ def _case(source: Source, label: Node) -> Keys | None:
 @remembered
 def _labels(source: Source, enum: Node) -> set[str]:
     return {"default", *(text(each.child_by_field_name("name")) for each in children(enum.child_by_field_name("body")))}
-
-
-@remembered
-def _uses_lombok(source: Source, root: Node) -> bool:
-    return "lombok" in text(root)
 
 
 def _arguments(source: Source, node: Node) -> Iterator[Mismatch]:

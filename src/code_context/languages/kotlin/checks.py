@@ -3,6 +3,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from code_context.languages.checks import Access, Declared, LanguageChecks, Package, Receiver
 from code_context.languages.java import checks as java
+from code_context.languages.word_lines import WordLines
 from code_context.paths import ancestors, folder_of, join
 
 # Extensions of the standard library that every value has, and members that compiler plugins add.
@@ -39,9 +40,9 @@ class Checks(LanguageChecks):
 
     def may_have_member(self, receiver: Receiver, name: str) -> bool:
         """It may be a library's extension, a variable that holds one, or a property of Java's with only a setter."""
-        has_setter = f"set{name[:1].upper()}{name[1:]}(" in receiver.source
-        is_variable = re.search(rf"\b{re.escape(name)}\s*:", receiver.user_text)
-        return has_setter or bool(is_variable or _WILDCARD.search(receiver.user_text))
+        has_setter = any(receiver.source.holding(f"set{name[:1].upper()}{name[1:]}("))
+        is_variable = re.search(rf"\b{re.escape(name)}\s*:", receiver.user_text.excerpt(name))
+        return has_setter or bool(is_variable) or receiver.user_text.has(_WILDCARD)
 
     def attaches(self, name: str, line: str) -> bool:
         """An extension may be in scope through a receiver that the graph does not follow."""
@@ -59,21 +60,22 @@ class Checks(LanguageChecks):
     def forbids(self, access: Access) -> bool:
         """A class with a private constructor is not private."""
         declaration = rf"\bprivate (\w+ )*{_DECLARES}[^=(\n]*\b{re.escape(access.name)}\b"
-        return access.modifiers == ["private"] and bool(re.search(declaration, access.text))
+        return access.modifiers == ["private"] and bool(re.search(declaration, access.text.excerpt(access.name)))
 
     def may_bring(self, name: str, line: str) -> bool:
         if line.startswith("import "):
-            return line.rstrip("; ").endswith((".*", f".{name}", f" {name}"))
+            return line.rstrip("; ").endswith((f".{name}", f" {name}"))
         word = re.escape(name)
-        return name in line and bool(
-            re.search(rf"{_DECLARES} (<.*> )?([\w.<>?, ]+\.)?{word}\b(?!\.)|[(,] ?{word}: |^\s*{word}: ", line)
-        )
+        return bool(re.search(rf"{_DECLARES} (<.*> )?([\w.<>?, ]+\.)?{word}\b(?!\.)|[(,] ?{word}: |^\s*{word}: ", line))
+
+    def may_bring_any(self, line: str) -> bool:
+        return line.startswith("import ") and line.rstrip("; ").endswith(".*")
 
     def is_extension(self, name: str, header: str) -> bool:
         return bool(re.search(rf"{_DECLARES}[^=(]*\.{re.escape(name)}\b", header))
 
-    def may_be_extended(self, outside_bases: Collection[str], user_text: str) -> bool:
-        return any(map(_EXTENDED.search, outside_bases)) or bool(_WILDCARD.search(user_text))
+    def may_be_extended(self, outside_bases: Collection[str], user_text: WordLines) -> bool:
+        return any(map(_EXTENDED.search, outside_bases)) or user_text.has(_WILDCARD)
 
     def are_built_together(self, path: str, other: str, builds: Mapping[str, str]) -> bool:
         return _build_of(path, builds) == _build_of(other, builds)

@@ -9,7 +9,7 @@ class Checks(LanguageChecks):
     signature_rule = "no more"
 
     def forbids(self, access: Access) -> bool:
-        if re.search(r"function __(call|get|set)", access.text):
+        if access.text.has("function __(call|get|set)"):
             return False  # It takes the uses of what is private.
         # A trait's members belong to the classes that use it.
         return access.is_private_member and not re.search(r"\btrait\b", access.owner_header)

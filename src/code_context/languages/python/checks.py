@@ -1,11 +1,11 @@
 import re
 import sys
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
 from posixpath import basename
 
 from code_context.languages.checks import Declared, LanguageChecks, Receiver
 from code_context.languages.language import Found
+from code_context.languages.word_lines import WordLines
 from code_context.paths import ancestors, folder_of, join, stem_of
 
 _SETS_GLOBALS = re.compile(r"^[ \t]*globals\(\)(\[.*\] *=|\.update\()", re.MULTILINE)
@@ -51,25 +51,25 @@ class Checks(LanguageChecks):
         is_mangled = bool(re.match(r"_\w+__\w", name))
         return name.startswith("__") or is_mangled or len(name) < 3 or name in ("getter", "setter", "deleter")
 
-    def may_be_in_scope(self, name: str, kind: str, lines: Sequence[str]) -> bool:
-        if name in _HOSTED_NAMES or any(map(_OPENS_MODULE.search, lines)):
+    def may_be_in_scope(self, name: str, kind: str, code: WordLines) -> bool:
+        if name in _HOSTED_NAMES or code.has(_OPENS_MODULE):
             return True
         word = re.escape(name)
         binders = "def|class|as|global|nonlocal|for|case|lambda|import|type"
         binds = rf"\b({binders})\b.*\b{word}\b(?![.(\[])|(def|class) {word}\b"
         assigned = rf"(?<![\w.]){word}\s*(:.*)?:?=(?!=)|^[\s(\[]*([\w*]+, *)*\*?{word}\b[\w\s,*)\]]*=(?!=)"
-        return any(re.search(f"{binds}|{assigned}", line) for line in lines if name in line)
+        return any(re.search(f"{binds}|{assigned}", line) for _, line in code.holding(name))
 
     def may_have_member(self, receiver: Receiver, name: str) -> bool:
-        if name in _OF_EVERY_CLASS or _opens_class(receiver.source) or receiver.kind != "class":
+        if name in _OF_EVERY_CLASS or receiver.source.has(_OPENS_CLASS) or receiver.kind != "class":
             return True
         word = re.escape(name)
-        may_declare = re.search(rf"""{word}(["']|\s*[:,])""", receiver.source)  # Quick, as it starts with a literal.
-        if may_declare and re.search(rf"""["']{word}["']|^[ \t]*(self\.)?{word}\s*[:,]""", receiver.source, re.M):
+        declares = rf"""["']{word}["']|^[ \t]*(self\.)?{word}\s*[:,]"""
+        if any(re.search(declares, line) for _, line in receiver.source.holding(name)):
             return True
         if _OF_A_MOCK.match(name) or _is_target(name, receiver.source):
             return True
-        if receiver.source.count("\n") < 2:
+        if len(receiver.source.lines) < 3:
             return True  # An empty class is there to be given attributes.
         if receiver.is_self and any(_BINDS_ANOTHER_SELF.search(each) for each in receiver.decorators):
             return True
@@ -140,16 +140,10 @@ class Checks(LanguageChecks):
         return bool(_IGNORED.search(line) or _UNDEFINED_ON_PURPOSE.search(line))
 
 
-def _is_target(name: str, source: str) -> bool:
+def _is_target(name: str, source: WordLines) -> bool:
     """Whether an attribute is given its value by `with`, by `for` or by unpacking."""
     attribute = rf"\w\.{re.escape(name)}\b"
     others = r"[\w.,*()\[\] ]*"
     listed = f"{others}{attribute}{others}"
     target = rf"\bas {listed}|\bfor {listed} in |^\s*[(\[]{listed}=(?!=)"
-    return any(re.search(target, line) for line in source.split("\n") if name in line)
-
-
-@lru_cache(maxsize=1)
-def _opens_class(source: str) -> bool:
-    """It is asked for each member that one class lacks."""
-    return bool(_OPENS_CLASS.search(source))
+    return any(re.search(target, line) for _, line in source.holding(name))

@@ -180,7 +180,9 @@ def _model_attribute(source: Source, node: Node) -> Keys | None:
     ):
         return None
     may_be_given = re.search(
-        rf"""\b{word}\s*(:.*)?=(?!=)|^\s*{word}\s*:|def {word}\b|["']{word}["']""", text(source.root), re.M
+        rf"""\b{word}\s*(:.*)?=(?!=)|^\s*{word}\s*:|def {word}\b|["']{word}["']""",
+        source.words.excerpt(text(name)),
+        re.M,
     )
     if (
         may_be_given

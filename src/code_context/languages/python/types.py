@@ -94,7 +94,10 @@ def callee(source: Source, call: Node | None) -> Place | None:
 
 
 def is_plain(function: Node) -> bool:
-    decorators = (text(each).lstrip("@") for each in children(function.parent) if each.type == "decorator")
+    around = function.parent
+    if around is None or around.type != "decorated_definition":
+        return True
+    decorators = (text(each).lstrip("@") for each in children(around) if each.type == "decorator")
     return all(each.rpartition(".")[2] in _KEEPS_SIGNATURE for each in decorators)
 
 

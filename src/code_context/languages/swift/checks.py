@@ -5,6 +5,7 @@ from posixpath import basename
 from code_context.languages.checks import Access, Declared, LanguageChecks, Receiver
 from code_context.languages.swift.library import MEMBERS
 from code_context.languages.swift.modules import module_of
+from code_context.languages.word_lines import WordLines
 from code_context.paths import ancestors, folder_of, join
 
 # What the compiler derives for a type, with no conformance written.
@@ -39,15 +40,17 @@ class Checks(LanguageChecks):
 
     def forbids(self, access: Access) -> bool:
         """`private(set)` leaves a property readable."""
-        declarations = re.finditer(rf"^.*{_DECLARES} {re.escape(access.name)}\b", access.text, re.MULTILINE)
+        declaration = rf"^.*{_DECLARES} {re.escape(access.name)}\b"
+        declarations = re.finditer(declaration, access.text.excerpt(access.name), re.MULTILINE)
         return {bool(re.search(r"private\s", each[0])) for each in declarations} == {True}
 
     def may_bring(self, name: str, line: str) -> bool:
-        """An import does not list what it brings."""
-        declaration = rf"{_DECLARES} `?{re.escape(name)}\b"
-        return bool(_IMPORT.match(line) or (name in line and re.search(declaration, line)))
+        return bool(_IMPORT.match(line) or re.search(rf"{_DECLARES} `?{re.escape(name)}\b", line))
 
-    def may_be_extended(self, outside_bases: Collection[str], user_text: str) -> bool:
+    def may_bring_any(self, line: str) -> bool:
+        return bool(_IMPORT.match(line))
+
+    def may_be_extended(self, outside_bases: Collection[str], user_text: WordLines) -> bool:
         return not all(base in MEMBERS or _PLAIN_BASE.fullmatch(base) for base in outside_bases)
 
     def is_left_out(self, path: str, builds: Mapping[str, str]) -> bool:
@@ -64,14 +67,17 @@ class Checks(LanguageChecks):
     def exclude_each_other(self, path: str, other: str) -> bool:
         return basename(path) == basename(other) and module_of(path) == module_of(other)
 
-    def is_conditional(self, lines: Sequence[str]) -> bool:
+    def conditional_lines(self, lines: Sequence[str]) -> set[int]:
+        numbers = set()
         conditions: list[str] = []
-        for directive in filter(None, map(_DIRECTIVE.match, lines)):
-            if directive[1] != "if":
+        for number, directive in enumerate(map(_DIRECTIVE.match, lines), 1):
+            if directive and directive[1] != "if":
                 del conditions[-1:]
-            if directive[1] != "endif":
+            if directive and directive[1] != "endif":
                 conditions.append(directive[2].strip())
-        return any(condition != "DEBUG" for condition in conditions)
+            if any(condition != "DEBUG" for condition in conditions):
+                numbers.add(number)
+        return numbers
 
     def is_required(self, member: Declared) -> bool:
         is_in_protocol = member.owner_kind == "interface" and member.kind in ("method", "property")

@@ -54,7 +54,7 @@ class Checks(LanguageChecks):
     def may_have_member(self, receiver: Receiver, name: str) -> bool:
         if not all(map(_is_typed, receiver.paths)) or any(map(_DECLARATION_FILE.search, receiver.paths)):
             return True
-        if _COMPUTED_KEY.search(receiver.source) or f".prototype.{name}" in receiver.user_text:
+        if receiver.source.has(_COMPUTED_KEY) or any(receiver.user_text.holding(f".prototype.{name}")):
             return True
         # A value often shares the name of an interface, and `this` in a literal is whatever takes the literal in.
         return receiver.kind != "class" and (receiver.is_type or receiver.is_self)

@@ -1,14 +1,17 @@
 """Why the TypeScript compiler may accept what looks like a mismatch."""
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
 from code_context.languages.reader.expressions import text
 from code_context.languages.typecheck import Source, remembered
 from code_context.languages.typescript.checks import PREDICATE
+from code_context.languages.word_lines import WordLines
 
 _SILENCED = re.compile(r"@ts-(ignore|expect-error)")
+_NEAR_LINES = 20
 
 
 def may_be_narrowed(source: Source, value: Node) -> bool:
@@ -21,25 +24,58 @@ def may_be_narrowed(source: Source, value: Node) -> bool:
         if earlier is not None and earlier not in subjects:
             subjects.append(earlier)
     tested = ("identifier", "member_expression", "non_null_expression", "parenthesized_expression")
-    names = [re.escape(text(one).strip("()!")) for one in subjects if one.type.endswith(tested)]
-    if not names:
-        return False
-    name = rf"(?:{'|'.join(names)})(?![\w$])"
-    tests = rf"typeof {name}|{name} instanceof| in {name}|{name}\??\.(is|has|every)"
-    guards = rf"(?i:\bis|has|assert|check|valid|ensure|invariant|if \(|&&|\|\|)[^\n]*[(,]\s*{name}|\({name}\)\s*(\?|&&)"
+    names = tuple(text(one).strip("()!") for one in subjects if one.type.endswith(tested))
     statement = value
     while statement.parent is not None and statement.parent.type not in ("program", "class_body"):
         statement = statement.parent
-    above = (statement.text or b"")[: value.start_byte - statement.start_byte].decode(errors="replace")
-    if re.search(f"{tests}|{guards}", above):
+    code = _code_of(source, statement) if names else None
+    if code is None:
+        return False
+    row = value.start_point[0] - statement.start_point[0]
+    column = value.start_point[1] if row else value.start_byte - statement.start_byte
+    before = code.words.lines[row].encode()[:column].decode(errors="replace")
+    if _tests(source, "\n".join([*code.words.lines[max(0, row - _NEAR_LINES) : row], before]), names):
         return True
-    takers = set(re.findall(rf"([\w$]+)\(\s*{name}", above))
+    return row > _NEAR_LINES and code.first_test(names) < row
+
+
+class _Statement:
+    """A long one may hold thousands of values. Far above each, only the lines around its names are read."""
+
+    def __init__(self, source: Source, node: Node) -> None:
+        self._source, self.words = source, WordLines(text(node))
+        self.first_test = cache(self._first_test)
+
+    def _first_test(self, names: tuple[str, ...]) -> int:
+        """The number of its line, or one beyond the last."""
+        lines = self.words.lines
+        for number in sorted({number for name in names for number, _ in self.words.holding(name)}):
+            if _tests(self._source, "\n".join(lines[max(0, number - 2) : number + 1]), names):
+                return number
+        return len(lines) + 1
+
+
+@remembered
+def _code_of(source: Source, statement: Node) -> _Statement:
+    return _Statement(source, statement)
+
+
+def _tests(source: Source, code: str, names: tuple[str, ...]) -> bool:
+    if not any(name in code for name in names):
+        return False
+    name = rf"(?:{'|'.join(map(re.escape, names))})(?![\w$])"
+    tests = rf"typeof {name}|{name} instanceof| in {name}|{name}\??\.(is|has|every)"
+    guards = rf"(?i:\bis|has|assert|check|valid|ensure|invariant|if \(|&&|\|\|)[^\n]*[(,]\s*{name}|\({name}\)\s*(\?|&&)"
+    if re.search(f"{tests}|{guards}", code):
+        return True
+    takers = set(re.findall(rf"([\w$]+)\(\s*{name}", code))
     return any(_is_guard(source, each) for each in takers)
 
 
 def _is_guard(source: Source, function: str) -> bool:
-    header = re.compile(rf"(?<![\w$]){re.escape(function)}\b[^{{;]{{1,300}}{PREDICATE}")
-    return any(map(header.search, (text(source.root), *source.texts_defining(function))))
+    header = rf"(?<![\w$]){re.escape(function)}\b[^{{;]{{1,300}}{PREDICATE}"
+    texts = (source.words, *source.texts_defining(function))
+    return any(words.has(PREDICATE) and words.has(header) for words in texts)
 
 
 def is_silenced(source: Source, node: Node) -> bool:
@@ -47,12 +83,7 @@ def is_silenced(source: Source, node: Node) -> bool:
     statement = node
     while statement.parent is not None and not statement.type.endswith(("statement", "declaration")):
         statement = statement.parent
-    return bool(_says_nocheck(source, source.root) or _has_directive(source, statement))
-
-
-@remembered
-def _says_nocheck(source: Source, root: Node) -> bool:
-    return "@ts-nocheck" in text(root)
+    return source.words.has("@ts-nocheck") or bool(_has_directive(source, statement))
 
 
 @remembered

@@ -133,8 +133,8 @@ def _record(source: Source, node: Node) -> RecordType | None:
 def _may_be_augmented(source: Source, node: Node) -> bool:
     if node.type != "interface_declaration":
         return False
-    others = [text(source.root), *source.texts_defining(text(node.child_by_field_name("name")))]
-    return any("declare module" in each for each in others)
+    others = [source.words, *source.texts_defining(text(node.child_by_field_name("name")))]
+    return any(each.has("declare module") for each in others)
 
 
 def _intersection(parts: list[RecordType | None]) -> RecordType | None:
