@@ -90,11 +90,16 @@ def test_a_long_chain_of_wildcards_gives_what_asking_each_would(repo, monkeypatc
             assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
 
 
-def test_many_global_usings_give_what_asking_each_would(repo, monkeypatch):
-    usings = "global using System;\n" + "".join(f"global using N{number};\n" for number in range(WIDTH))
+@pytest.mark.parametrize("is_global", [True, False])
+def test_many_usings_give_what_asking_each_would(repo, monkeypatch, is_global):
+    usings = "using System;\n" + "".join(f"using N{number};\n" for number in range(WIDTH))
     files = {f"app/N{number}.cs": f"namespace N{number};\nclass C{number} {{}}\n" for number in range(1, WIDTH)}
     use = "class Use { void Go() { new Cart(); new Inner.Box(); Help(); new Lost(); } }\n"
-    graph_of(repo, {"app/App.csproj": "<Project/>", "app/Usings.cs": usings, "app/Use.cs": use, **files})
+    if is_global:
+        files |= {"app/Usings.cs": usings.replace("using", "global using"), "app/Use.cs": use}
+    else:
+        files["app/Use.cs"] = usings + use
+    graph_of(repo, {"app/App.csproj": "<Project/>", **files})
     for change, targets in [
         ({"app/N7.cs": "namespace N7;\nclass Cart {}\n"}, ["app/N7.cs#Cart"]),
         ({"app/N3.cs": "namespace N3;\nclass Cart {}\n"}, ["app/N3.cs#Cart"]),

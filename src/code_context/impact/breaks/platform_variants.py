@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from code_context.impact.breaks.comparison import Comparison
 from code_context.impact.breaks.model import Break
-from code_context.index.graph import Graph
 from code_context.index.model import Symbol
-from code_context.languages.checks import checks_of
 from code_context.paths import folder_of
 
 
@@ -18,14 +16,14 @@ def find(sides: Comparison) -> Iterator[Break]:
         kept = diff.new if diff.change == "modified" else None
         if kept and _arity(kept) in (None, _arity(old)):
             continue
-        platform = _constraint(sides.base, old.path)
-        if not platform or platform != _constraint(head, sides.change.new_path(old.path)):
+        platform = sides.before.build_constraint(old.path)
+        if not platform or platform != sides.after.build_constraint(sides.change.new_path(old.path)):
             continue
         for variant in _other_variants(sides, old, kept):
             uses = [edge for edge in head.edges_to(variant.id) if edge.kind == "calls" or not kept]
             head.texts(edge.path for edge in uses)  # In one process.
             for edge in uses:
-                if _constraint(head, edge.path) in ("", platform):
+                if sides.after.build_constraint(edge.path) in ("", platform):
                     what = f"`{edge.name}` takes other arguments" if kept else sides.fate(old)
                     yield Break(edge, f"{what} in builds with `{old.path}`", diff)
 
@@ -40,8 +38,8 @@ def _other_variants(sides: Comparison, old: Symbol, kept: Symbol | None) -> list
     for variant in variants:
         if not sides.base.symbol(variant.id):
             return []
-        platform = _constraint(sides.base, variant.path)
-        if not platform or platform != _constraint(sides.head, variant.path):
+        platform = sides.before.build_constraint(variant.path)
+        if not platform or platform != sides.after.build_constraint(variant.path):
             return []
     if kept is None:
         return variants
@@ -53,11 +51,3 @@ def _arity(symbol: Symbol) -> int | None:
     if symbol.parameters is None or any(parameter.kind == "rest" for parameter in symbol.parameters):
         return None
     return len(symbol.parameters)
-
-
-def _constraint(graph: Graph, path: str) -> str:
-    """Empty if every build holds the file, or the file is gone."""
-    text = graph.text(path)
-    if text is None or not graph.files[path].language:
-        return ""
-    return checks_of(path).build_constraint(path, text)

@@ -31,6 +31,7 @@ class Side:
         self.uncut_words = cache(lambda path: WordLines(self.text(path)))
         self.joined_sources = cache(self._joined_sources)
         self.ask_of_paths = cache(lambda question, *arguments: question(graph.files, *arguments))
+        self.build_constraint = cache(self._build_constraint)
         self.is_open_module = cache(self._is_open_module)
         self._folders: dict[tuple[str, ...], list[str]] = {}
         self._module_names: dict[str, set[str]] = {}
@@ -74,6 +75,13 @@ class Side:
     def _is_open_module(self, path: str) -> bool:
         checks, text = checks_of(path), self.text(path)
         return checks.makes_names(text) or checks.is_open_module(path, text)
+
+    def _build_constraint(self, path: str) -> str:
+        """Empty if every build holds the file, or the file is gone."""
+        text = self.graph.text(path)
+        if text is None or not self.graph.files[path].language:
+            return ""
+        return checks_of(path).build_constraint(path, text)
 
     def edge_kinds(self, path: str) -> set[str]:
         """Of the uses that a file makes."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from code_context.groups import grouped
 from code_context.index.link.memo import ANY_CHANGE, Memoizer
+from code_context.index.link.namespace_imports import ANY_NAMESPACE, SharedTable, namespace_of, positions_by_name
 from code_context.index.link.providers import full_name
-from code_context.index.link.shared_wildcards import ANY_NAMESPACE, SharedTable
 from code_context.index.link.units import Declaration, Memo, Unit, key_of
 from code_context.index.link.values import (
     ABSENT,
@@ -218,6 +218,10 @@ class Names(Memoizer, ABC):
         table = self.wildcard_table(unit)
         self.trail[length:] = table_key(unit.path), any_file_key(name)
         wildcards = unit.facts.wildcards
+        if table and table.in_namespaces is not None:
+            self.trail.append(ANY_NAMESPACE)
+            if self.rules(unit.language).files_called(name):  # No file provides such a class by name.
+                return wildcards
         return wildcards if table is None else (wildcards[position] for position in table.positions(name))
 
     def wildcard_table(self, unit: Unit) -> WildcardTable | None:
@@ -228,12 +232,15 @@ class Names(Memoizer, ABC):
     def _wildcard_table(self, unit: Unit) -> WildcardTable | None:
         table = WildcardTable()
         imports: list[tuple[Node, Unit, int]] = [(n, unit, each) for n, each in enumerate(unit.facts.wildcards)]
+        namespaces: dict[str, int] = {}
         for importer, file, wildcard in imports:
             source = self.evaluate(file, wildcard)
             if self._cut:
                 return None
             if type(source) is Special and source is not LIBRARY:
                 table.unseen.append(importer)
+            elif isinstance(importer, int) and (namespace := namespace_of(source)):
+                namespaces.setdefault(namespace, importer)
             elif type(source) is not Unit:
                 table.unlisted.append(importer)
             elif source is not unit:
@@ -241,6 +248,8 @@ class Names(Memoizer, ABC):
                     self._enter(source, table)
                     imports += [(source, source, each) for each in source.facts.wildcards]
                 table.importers[source].append(importer)
+        if namespaces:
+            table.in_namespaces = positions_by_name(self.world, unit.language, namespaces)
         table.finish()
         return table
 

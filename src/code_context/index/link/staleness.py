@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from code_context.index.link.namespace_imports import ANY_NAMESPACE
 from code_context.index.link.providers import full_name
-from code_context.index.link.shared_wildcards import ANY_NAMESPACE
 from code_context.index.link.units import key_of
 from code_context.index.link.wildcards import any_file_key
 from code_context.index.link.world import global_key

@@ -31,6 +31,7 @@ class WildcardTable:
         self.listing: set[Node] = set()  # They pass on only the names that they list.
         self.unlisted: list[Node] = []  # They may have names that we can find only by asking.
         self.unseen: list[Node] = []  # Any name may be theirs, and none can be found.
+        self.in_namespaces: dict[str, list[int]] | None = None  # Positions by name, if the file imports any.
         self._positions: dict[Unit, list[int]] = {}
         self._always: list[int] = []
         self._doubting: list[int] = []
@@ -46,7 +47,9 @@ class WildcardTable:
             if holder not in self._positions:
                 self._positions[holder] = self._leading_to([holder])
         asked = set()
-        for position, _ in groupby(merge(self._always, *(self._positions[holder] for holder in holders))):
+        of_namespaces = (self.in_namespaces or {}).get(name, [])
+        of_modules = (self._positions[holder] for holder in holders)
+        for position, _ in groupby(merge(self._always, of_namespaces, *of_modules)):
             asked.add(position)
             yield position
         for position in self._doubting:
@@ -56,7 +59,8 @@ class WildcardTable:
 
     def is_plain_for(self, name: str) -> bool:
         """Whether every way through the wildcards gives the same answer."""
-        return not self.listing and not self.unlisted and len(self.holders.get(name, ())) < 2
+        has_only_modules = not self.unlisted and self.in_namespaces is None
+        return has_only_modules and not self.listing and len(self.holders.get(name, ())) < 2
 
     def _leading_to(self, nodes: Iterable[Node], avoiding: Iterable[Node] = ()) -> list[int]:
         seen, pending, positions = set(avoiding), list(nodes), []
