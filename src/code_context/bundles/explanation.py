@@ -107,7 +107,8 @@ class _Reader:
         self._common = set(map(_stem, _COMMON))
         self._said: set[tuple[str, str]] = set()
         self._lines = cache(lambda path: (graph.text(path) or "").split("\n"))
-        self._lowered = cache(lambda path: (graph.text(path) or "").lower())
+        lowered = cache(lambda path: (graph.text(path) or "").lower())
+        self._holds = cache(lambda path, word: word in lowered(path))
         self._file_pairs = cache(lambda path: set(pairwise(_split(graph.text(path) or ""))))
         self._stems_at = cache(self._stems_around)
 
@@ -131,8 +132,8 @@ class _Reader:
 
     def _is_copied(self, pairs: set[tuple[str, str]], path: str) -> bool:
         """Most sentences fail the first test, which spares splitting the file into words."""
-        text, enough = self._lowered(path), _COPIED * len(pairs)
-        possible = {pair for pair in pairs if pair[0] in text and pair[1] in text}
+        enough = _COPIED * len(pairs)
+        possible = {pair for pair in pairs if self._holds(path, pair[0]) and self._holds(path, pair[1])}
         return len(possible) >= enough and len(possible & self._file_pairs(path)) >= enough
 
     def _grounding(self, statement: Statement, words: list[str], places: list[Citation]) -> float:
@@ -177,7 +178,7 @@ def _words(statement: Statement) -> list[str]:
 
 
 def _split(text: str) -> list[str]:
-    return [word.lower() for word in _WORD_PART.findall(text)]
+    return " ".join(_WORD_PART.findall(text)).lower().split()
 
 
 def _is_foreign(prose: str) -> bool:

@@ -38,6 +38,9 @@ class PageCache:
             return replace(found, findings=self._index.health.findings(self._uses_of(area).sources, "security") or [])
         return found
 
+    def has_evidence(self, area: Area) -> bool:
+        return bool(self._index.workspace.cache.get_many([self._key(("evidence", area.id))]))
+
     def score(self, text: str, area: Area) -> Score:
         return self.remember(
             ("score", area.id, text), Score, lambda: score_against(text, self._index, self._uses_of(area))
@@ -45,7 +48,10 @@ class PageCache:
 
     def remember(self, key: tuple[object, ...], shape: type[T], compute: Callable[[], T]) -> T:
         """`key` names every input of `compute` other than the index."""
-        return self._index.workspace.cache.remember(f"page-cache/{digest(self._inputs, key)}", shape, compute)
+        return self._index.workspace.cache.remember(self._key(key), shape, compute)
+
+    def _key(self, key: tuple[object, ...]) -> str:
+        return f"page-cache/{digest(self._inputs, key)}"
 
     def _uses_of(self, area: Area) -> AreaUses:
         if area.id not in self._uses:

@@ -69,7 +69,7 @@ def _scored(statements: Sequence[Statement], index: Index, uses: AreaUses, uncon
     relevant = uses.members | uses.neighbours
     facts = [checked for statement in sound for checked in _facts(statement) if checked.citation.path in relevant]
     uncovered = _uncovered(uses.key_symbols, facts)
-    missing = _missing_sections(sound, ClaimNames(index))
+    missing = _missing_sections(sound, index.once(ClaimNames))
     explained = [each for each in explanations(sound, index) if each.path in relevant]
     doubt = 1 if unconfirmed else unconfirmed_share(sound)
     sincerity = _sincerity(sound)

@@ -1,11 +1,12 @@
 """What a sentence's names stand for, and what those definitions hold and can reach. Each answer is worked out once."""
 
+import copy
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from code_context.claims.citations import Citation
 from code_context.claims.names import ClaimNames
@@ -24,6 +25,7 @@ _CALLED = re.compile(r"(?<![\w.])(?:self\.)?(\w+)\(")
 _BASE_NAME = re.compile(r"\b[A-Z]\w*\b(?![.:\\])|\b(?:dict|list|str|int|tuple|set|type)\b|\w+(?=\()")
 _COMMENT = re.compile(r'(?s:""".*?"""|/\*.*?\*/)|(?:^|\s)(?:#|//)\s.*|///.*', re.M)
 _OF_ANOTHER_OBJECT = re.compile(r"(?<=\w)(?<!self)(?<!this)(?<!cls)(?:\.|->)\w++(?! = )")
+_Cited = Callable[[str, Citation], list[Symbol]]
 
 
 class Inside(NamedTuple):
@@ -37,11 +39,11 @@ class Inside(NamedTuple):
 class Definitions:
     """A whole file stands here as a symbol of the kind `file`, whose id is its path."""
 
-    def __init__(self, index: Index, names: ClaimNames, cited: Callable[[str, Citation], list[Symbol]]) -> None:
+    def __init__(self, index: Index) -> None:
         self.index = index
         self.graph = index.graph
-        self._cited = cited
-        self.paths = cache(names.paths)
+        self._cited: _Cited = lambda name, citation: []
+        self.paths = cache(index.once(ClaimNames).paths)
         self.named = cache(self._named)
         self.words = cache(self._words)
         self.lineage = cache(self._lineage)
@@ -59,6 +61,12 @@ class Definitions:
         self.assigned_fields = cache(self._assigned_fields)
         self._by_name = cache(self._functions_by_name)
         self._unresolved = cache(self._unresolved_by_line)
+
+    def for_page(self, cited: _Cited) -> Self:
+        """It shares every answer with the other pages'. `cited` gives the symbols of a name at one of its citations."""
+        other = copy.copy(self)
+        other._cited = cited
+        return other
 
     def meant(self, name: Name) -> list[Symbol]:
         """Every definition that the name may stand for. None, if it may also stand for something else."""

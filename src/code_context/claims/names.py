@@ -14,6 +14,7 @@ from code_context.languages import dialects
 _PATH = re.compile(r"[\w./@+-]+")
 _RUN = re.compile(r"[\w$./@+-]*[\w$]")  # A name or a path.
 _MOST_FOR_GIT = 50  # Git searches the whole commit once for each word. Past this, one reading of it is quicker.
+_MOST_SOUGHT_IN_TURN = 500  # Past this, splitting the texts into words is quicker.
 
 
 def holds_word(text: str, word: str) -> bool:
@@ -45,7 +46,7 @@ class ClaimNames:
         likely = "\n".join([*texts, *(area.name for area in self._index.areas.areas)])
         words = dict.fromkeys(word for needed in needs.values() for word in needed)
         at_hand = f"{likely}\n{self._listing}"
-        plain = set(re.findall(r"\w+", at_hand)) if len(words) > _MOST_FOR_GIT else None
+        plain = set(re.findall(r"\w+", at_hand)) if len(words) > _MOST_SOUGHT_IN_TURN else None
         unknown = []
         for word in words:
             is_held = word in plain if plain is not None and word.isidentifier() else holds_word(at_hand, word)

@@ -75,9 +75,9 @@ class _Reviewer:
         from code_context.claims.refutation import PageJudge  # Compiles many patterns.
 
         self._graph = index.graph
-        self._names = ClaimNames(index)
+        self._names = index.once(ClaimNames)
         self._arrows = ArrowChecker(index, self._names, texts)
-        self._judge = PageJudge(Definitions(index, self._names, self._symbols_cited))
+        self._judge = PageJudge(index.once(Definitions).for_page(self._symbols_cited))
         self._texts = texts
         self._lines = {path: text.removesuffix("\n").split("\n") if text else [] for path, text in texts.items()}
 

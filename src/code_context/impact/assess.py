@@ -24,8 +24,8 @@ from code_context.impact.signals.tests import tests
 from code_context.impact.signals.unread import UnreadUsers, is_program, mostly_unread
 from code_context.impact.symbols import SymbolDiff
 from code_context.index.model import written
+from code_context.index.other_cores import on_second_core
 from code_context.index.roles import is_document
-from code_context.index.second_core import on_second_core
 
 
 def assess(change: Change) -> Impact:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -14,7 +14,7 @@ from code_context.index.build import build_graph
 from code_context.index.config import CONFIG_PATH, Config, config_or_defaults, read_config
 from code_context.index.graph import Graph
 from code_context.index.history import History, read_history, stored_history
-from code_context.index.second_core import on_second_core
+from code_context.index.other_cores import on_second_core
 from code_context.index.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from code_context.index.flows import Flow
     from code_context.index.health import Health
     from code_context.index.project import Project
+
+T = TypeVar("T")
 
 
 class Index:
@@ -37,6 +39,7 @@ class Index:
         self.history = history
         self.config_warning = ""  # Plain text, on the head side of a change.
         self._find_areas = areas
+        self._made: dict[object, Any] = {}
 
     def after(self, commit: str) -> "Index":
         """The other side of a change. It keeps this side's configuration, history and areas."""
@@ -51,6 +54,13 @@ class Index:
             return follow_change(self.areas, self.graph, graph, self.config)
 
         return Index(self.workspace, graph, self.config, self.history, areas)
+
+    def once(self, make: Callable[["Index"], T]) -> T:
+        """A higher layer's tables, which serve every page and last as long as the index."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
 
     @cached_property
     def areas(self) -> AreaMap:

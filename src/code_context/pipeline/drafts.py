@@ -13,11 +13,14 @@ from code_context.bundles.page_cache import PageCache
 from code_context.bundles.reuse import MovedPage, PageMover, blobs_under
 from code_context.claims.confirmation import Verdicts, unmarked
 from code_context.index.areas.model import Area
+from code_context.index.other_cores import fill_cache
 from code_context.pipeline.focus import touched_only_in_tests
 from code_context.pipeline.subject import Subject
 from code_context.report.bundle_page import FEW_HANDLERS, call_diagram, framed, index_body, team_body, unframed
 from code_context.report.purpose import purpose_phrase
 from code_context.report.sanitize import Sanitized, sanitize
+
+_PAGES_WORTH_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,20 @@ class PageWriter:
         self.mover = PageMover(subject.index, subject.baseline, worth_carrying)
 
     def drafts(self) -> list[PageDraft]:
+        self._work_ahead()
         return [self._draft(area, self.mover.bundle(area)) for area in self._focus.values()]
+
+    def _work_ahead(self) -> None:
+        """Gathers and scores the index's pages on several cores. They are most of a run that has no model."""
+
+        def score_page(area: Area) -> None:
+            self.page_cache.score(index_body(self.page_cache.evidence(area, with_findings=not self._public)), area)
+
+        new = [area for area in self._focus.values() if not self.page_cache.has_evidence(area)]
+        if len(new) >= _PAGES_WORTH_WORKERS:
+            *others, smallest = sorted(new, key=lambda area: -len(area.files))
+            score_page(smallest)  # It works out what all pages share, for the workers to inherit.
+            fill_cache(self._index.workspace, score_page, others)
 
     def _draft(self, area: Area, earlier: MovedPage | None) -> PageDraft:
         evidence = self.page_cache.evidence(area, with_findings=not self._public)

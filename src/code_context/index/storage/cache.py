@@ -49,6 +49,11 @@ class Cache:
         self._file = None
         return _connect(":memory:")
 
+    @property
+    def has_file(self) -> bool:
+        """If not, it is in this process's memory."""
+        return self._file is not None
+
     def close(self) -> None:
         """Until its next use. A cache that has no file stays open, or it would be lost."""
         with self._lock:

@@ -6,7 +6,7 @@ import sys
 OPENING = """
 import os, pathlib, signal, threading
 from code_context.git.repository import Repository
-from code_context.index.second_core import on_second_core
+from code_context.index.other_cores import on_second_core
 from code_context.index.workspace import Workspace
 from code_context.settings.index import IndexSettings
 workspace = Workspace(Repository.open(pathlib.Path()), IndexSettings(workers=2), use_cache={use_cache})
@@ -64,3 +64,12 @@ with on_second_core(workspace, os.getpid) as result:
     print(result() == here)
 """
     assert printed(repo, script) == "True"
+
+
+def test_workers_fill_the_cache_past_an_item_that_fails(repo):
+    script = """
+from code_context.index.other_cores import fill_cache
+fill_cache(workspace, lambda item: workspace.cache.put(item, [int(item), os.getpid() != here]), ["1", "x", "3", "4"])
+print([workspace.cache.get(item, list) for item in "1x34"])
+"""
+    assert printed(repo, script) == "[[1, True], None, [3, True], [4, True]]"
