@@ -7,6 +7,11 @@ from contextlib import contextmanager
 class Progress:
     """Shows nothing. Every text may come from a repository or a model, so a subclass must keep it inert."""
 
+    @property
+    def threads(self) -> int:
+        """How many it runs now. They only draw."""
+        return 0
+
     @contextmanager
     def stage(self, title: str) -> Iterator[None]:
         yield

@@ -73,3 +73,13 @@ fill_cache(workspace, lambda item: workspace.cache.put(item, [int(item), os.getp
 print([workspace.cache.get(item, list) for item in "1x34"])
 """
     assert printed(repo, script) == "[[1, True], None, [3, True], [4, True]]"
+
+
+def test_a_spinner_does_not_keep_work_on_one_core(repo):
+    script = """
+from code_context.cli.live import LiveProgress
+workspace.progress = LiveProgress()
+with workspace.progress.stage("Waiting"), on_second_core(workspace, os.getpid) as result:
+    print(threading.active_count(), result() != here)
+"""
+    assert printed(repo, script) == "2 True"

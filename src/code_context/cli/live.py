@@ -25,6 +25,10 @@ class LiveProgress(Progress):
         self._states: dict[str, str] = {}
         self._spinner = Yaspin(stream=sys.stderr, ellipsis="…")
 
+    @property
+    def threads(self) -> int:
+        return 1 if self._stages else 0
+
     @contextmanager
     def stage(self, title: str) -> Iterator[None]:
         title, start = safe_line(title), time.monotonic()

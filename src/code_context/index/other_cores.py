@@ -59,4 +59,6 @@ def fill_cache(workspace: Workspace, work: Callable[[T], object], items: Sequenc
 
 def _usable_cores(workspace: Workspace) -> int:
     # A child would inherit the locks that other threads hold, and nothing would release them.
-    return 1 if threading.active_count() > 1 else workspace.settings.workers or available_cores()
+    if threading.active_count() - workspace.progress.threads > 1:
+        return 1
+    return workspace.settings.workers or available_cores()
