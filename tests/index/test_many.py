@@ -5,7 +5,7 @@ import random
 import pytest
 
 from code_context.index.build import build_graph
-from code_context.index.link import names, types
+from code_context.index.link import memo, names, types
 from code_context.index.link.wildcards import MANY_WILDCARDS
 from support.graphs import contents, graph_of
 
@@ -116,7 +116,7 @@ def test_many_usings_give_what_asking_each_would(repo, monkeypatch, is_global):
 
 
 def test_a_type_with_very_many_extensions_follows_a_change_to_any(repo, monkeypatch):
-    monkeypatch.setattr(types, "_LONGEST_TRAIL", 1)
+    monkeypatch.setattr(memo, "_LONGEST_TRAIL", 1)
     files = {f"Shop/{name}.swift": f"protocol {name} {{ func on{name}() }}\n" for name in "AB"}
     files |= {"Shop/Store.swift": "class Store {}\n", "Shop/Use.swift": "func use(store: Store) { store.onB() }\n"}
     graph_of(repo, files | {"Shop/More.swift": "extension Store: A {}\n"})
@@ -129,3 +129,11 @@ def test_a_member_of_an_ancestor_beyond_the_limit_is_not_absent(repo):
     listed = ", ".join(f"B{number}" for number in range(70))
     graph = graph_of(repo, {"all.py": f"{bases}class All({listed}): pass\nAll().run69()\n"})
     assert [(use.name, use.state) for use in graph.unresolved("all.py")] == [("run69", "unknown")]
+
+
+def test_a_member_from_a_file_beyond_the_limit_of_extensions_is_not_absent(repo, monkeypatch):
+    monkeypatch.setattr(types, "_MOST_FILES_ADDING_BASES", 1)
+    parts = {name: f"protocol {name} {{ func on{name}() }}\nextension Store: {name} {{}}\n" for name in "AB"}
+    use = "class Store {}\nfunc use(store: Store) { store.onA(); store.onB() }\n"
+    graph = graph_of(repo, {f"Shop/{name}.swift": text for name, text in (parts | {"Use": use}).items()})
+    assert [(use.name, use.state) for use in graph.unresolved("Shop/Use.swift")] == [("onB", "unknown")]

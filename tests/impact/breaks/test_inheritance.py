@@ -2,7 +2,9 @@
 
 import pytest
 
+from code_context.impact.breaks import unimplemented
 from support.breaks import judge_cases
+from support.changes import impact_of
 from support.repos import Repo
 
 
@@ -194,3 +196,11 @@ def rows(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_rows(rows, name):
     assert rows[name] == CASES[name][2]
+
+
+def test_past_a_limit_of_unmet_members_the_search_is_cut_short(repo, monkeypatch):
+    monkeypatch.setattr(unimplemented, "_MOST_UNMET", 1)
+    files = {f"{name}.java": f"class {name} implements Job {{}}\n" for name in "AB"}
+    job = "interface Job {\n  void run();\n  void stop();\n}\n"
+    impact = impact_of(repo, files | {"Job.java": "interface Job {}\n"}, {"Job.java": job})
+    assert ([each.path for each in impact.broken], impact.broken_cut_short) == (["A.java"], True)

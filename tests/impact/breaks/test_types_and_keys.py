@@ -245,3 +245,12 @@ def rows(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_rows(rows, name):
     assert rows[name] == CASES[name][2]
+
+
+@pytest.mark.parametrize(("test", "rows"), [("", 1), ("if (typeof size !== 'string') return", 0)])
+def test_a_test_far_above_a_value_may_narrow_it(repo, test, rows):
+    padding = "  console.log(1)\n" * 40
+    use = f"import {{ take }} from './take'\nfunction go(size: number) {{\n  {test}\n{padding}  take(size)\n}}\n"
+    take = "export function take(size: number) {}\n"
+    case = {"take.ts": take, "use.ts": use}, {"take.ts": take.replace("number", "string")}
+    assert len(judge_cases(repo, {"far": case})["far"]) == rows

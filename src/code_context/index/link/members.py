@@ -60,6 +60,7 @@ class Members(Types, ABC):
     def _members(self, declaration: Declaration, name: str, inherited_only: bool) -> Sequence[Bound]:
         language = declaration.unit.language
         found = [] if inherited_only else self.own_members(declaration, name)
+        self.bound_trail()
         if name == f.CONSTRUCTOR and not language.inherits_constructors and not inherited_only:
             return found
         if _is_final(found, language.overloads):
@@ -74,6 +75,7 @@ class Members(Types, ABC):
                 )
             if _is_final(found, language.overloads and name != f.CONSTRUCTOR):
                 break
+        self.bound_trail()
         return found
 
     def object_member(

@@ -16,6 +16,7 @@ Trail = list[Any]  # Of keys and of other trails.
 ANY_CHANGE = key_of("***", "")
 _LEVELS_PER_STACK = 40  # Keeps each thread within Python's recursion limit.
 _MAX_DEPTH = 4_000  # Bounds the threads. A link in a chain of definitions takes two to four levels.
+_LONGEST_TRAIL = 2_000  # That of a type with several hundred extensions.
 _RUNNING = (None, None, True)
 
 
@@ -54,6 +55,11 @@ class Memoizer:
         if trail:
             self.trail.append(trail)
         return value
+
+    def bound_trail(self) -> None:
+        """For a result that many files may use."""
+        if len(self.trail) > _LONGEST_TRAIL:
+            self.trail[:] = [ANY_CHANGE]
 
     def finish_file(self) -> set[int]:
         """The keys that were consulted since the last call.

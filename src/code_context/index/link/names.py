@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from code_context.groups import grouped
 from code_context.index.link.memo import ANY_CHANGE, Memoizer
 from code_context.index.link.namespace_imports import ANY_NAMESPACE, SharedTable, namespace_of, positions_by_name
-from code_context.index.link.providers import full_name
 from code_context.index.link.units import Declaration, Memo, Unit, key_of
 from code_context.index.link.values import (
     ABSENT,
@@ -272,9 +271,8 @@ class Names(Memoizer, ABC):
         listings = self.declared(module, module.facts.members, f.LISTED)
         return bool(listings) and not self.declared(module, listings[0].fact.members, name)
 
-    def providers(self, unit: Unit, name: str, prefix: str = "") -> list[Declaration]:
-        """The definitions that files provide under `prefix + name`, from whichever files."""
-        name = full_name(prefix, name)
+    def providers(self, unit: Unit, name: str) -> list[Declaration]:
+        """The definitions that files provide under a name, from whichever files."""
         return [declaration for path in self._providing(unit, name) for declaration in self._provided(path, name)]
 
     def _providing(self, unit: Unit, name: str) -> Sequence[str]:

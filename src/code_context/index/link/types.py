@@ -4,7 +4,6 @@ from abc import ABC
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from code_context.index.link.memo import ANY_CHANGE
 from code_context.index.link.names import Names
 from code_context.index.link.units import Declaration, Unit
 from code_context.index.link.values import (
@@ -33,7 +32,7 @@ from code_context.languages import facts as f
 
 _HOLDERS = frozenset({"variable", "field", "property", "type"})
 _MAX_ANCESTORS = 64
-_LONGEST_TRAIL = 2_000  # That of a type with several hundred extensions.
+_MOST_FILES_ADDING_BASES = 200
 
 
 class Lineage(NamedTuple):
@@ -117,8 +116,8 @@ class Types(Names, ABC):
 
     def _bases(self, declaration: Declaration) -> Iterator[tuple[Value, Collection[str] | None]]:
         """Each base, with the names of all its members if it is a library type whose members we know."""
-        holders = [declaration, *(each for each, _ in self.extensions(declaration, "") if each is not declaration)]
-        for holder in holders:
+        extensions = self.extensions(declaration, "", _MOST_FILES_ADDING_BASES)
+        for holder in [declaration, *(each for each, _ in extensions if each is not declaration)]:
             for expression in holder.fact.bases:
                 named = self.value_of(holder, expression)
                 for base in alternatives(self.instance(named)):
@@ -126,6 +125,8 @@ class Types(Names, ABC):
                     is_library = in_prelude or named in (LIBRARY, ABSENT)
                     listed = holder.unit.language.library_members(spelling(holder.unit, expression))
                     yield base.bound if type(base) is Variable else base, listed if is_library else None
+        if len(self._extension_files(declaration, "")[1]) > _MOST_FILES_ADDING_BASES:
+            yield UNKNOWN, None
 
     def lineage(self, declaration: Declaration) -> Lineage:
         return self.recall(declaration.memo, 1, _IN_A_CYCLE, self._lineage, declaration)
@@ -156,21 +157,30 @@ class Types(Names, ABC):
         ancestors.pop(declaration, None)
         if len(ancestors) > _MAX_ANCESTORS and miss is ABSENT:
             miss = UNKNOWN
-        if len(self.trail) > _LONGEST_TRAIL:
-            self.trail[:] = [ANY_CHANGE]
+        self.bound_trail()
         order = (sorted(ancestors, key=depths.__getitem__) if depths else list(ancestors))[:_MAX_ANCESTORS]
         kept = {each: depths[each] for each in order} if depths else depths
         return Lineage(tuple([ancestors[each] for each in order]), miss, from_library, kept)
 
-    def extensions(self, declaration: Declaration, name: str) -> Iterator[tuple[Declaration, Arguments]]:
-        """Members of this name that are declared elsewhere, with what their own type variables stand for."""
+    def _extension_files(self, declaration: Declaration, name: str) -> tuple[str, Sequence[str]]:
+        """The global name of a member that is declared elsewhere, and the files that provide it."""
         unit = declaration.unit
         if not unit.language.extensions or declaration.anonymous:
-            return
+            return "", ()
         prefix = "" if unit.is_prelude else unit.language.prefix(unit.path)
-        key = f"+{declaration.fact.name}.{name}"
-        built_in = [unit.declaration(index) for index in unit.facts.globals.get(key, ())] if unit.is_prelude else []
-        for candidate in (*built_in, *self.providers(unit, key, prefix)):
+        key = f"{prefix}+{declaration.fact.name}.{name}"
+        return key, self._providing(unit, key)
+
+    def extensions(
+        self, declaration: Declaration, name: str, most_files: int | None = None
+    ) -> Iterator[tuple[Declaration, Arguments]]:
+        """Members of this name that are declared elsewhere, with what their own type variables stand for."""
+        unit = declaration.unit
+        key, paths = self._extension_files(declaration, name)
+        candidates = [unit.declaration(index) for index in unit.facts.globals.get(key, ())] if unit.is_prelude else []
+        for path in paths[:most_files]:
+            candidates += self._provided(path, key)
+        for candidate in candidates:
             holder = candidate if candidate.fact.owner or not name else candidate.parent
             if holder is None or (holder is declaration and name):
                 continue
