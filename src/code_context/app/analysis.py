@@ -137,8 +137,7 @@ def _revision(target: Target) -> str:
 def _host(order: Order, progress: Progress) -> Host:
     scratch, git_dir, name = Path(order.scratch), Path(order.git_dir), order.task.job.repo.full_name
     server = server_url(order.api_url)
-    # Only a model's tools, such as blame, read old versions of files.
-    repo = lasting_clone(git_dir, order.task.clone_url or f"{server}/{name}.git", contents=order.settings.model.enabled)
+    repo = lasting_clone(git_dir, order.task.clone_url or f"{server}/{name}.git", contents=order.whole_clone)
     return Host(
         workspace=Workspace(with_token(repo, server, order.token), order.settings.index, progress),
         github=GitHub(order.api_url, order.token, name, order.login),

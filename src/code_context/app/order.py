@@ -31,6 +31,7 @@ class Order(Struct, frozen=True, kw_only=True):
     token: str
     login: str
     git_dir: str
+    whole_clone: bool  # Even on a day with no tokens left: a model's earlier pages rest on old versions of files.
     scratch: str
     done: str | None  # The revision that the subject's last job published.
     notice: str

@@ -155,6 +155,7 @@ class Worker:
             token=github.token,
             login=github.login,
             git_dir=str(clone.git_dir),
+            whole_clone=self.operator.model.enabled,
             scratch=str(clone.scratch),
             done=done,
             notice=_NO_TOKENS if grant and not grant.tokens else "",
