@@ -70,9 +70,9 @@ def test_workers_fill_the_cache_past_an_item_that_fails(repo):
     script = """
 from code_context.index.other_cores import fill_cache
 fill_cache(workspace, lambda item: workspace.cache.put(item, [int(item), os.getpid() != here]), ["1", "x", "3", "4"])
-print([workspace.cache.get(item, list) for item in "1x34"])
+print(sorted(workspace.cache.used_keys()), [workspace.cache.get(item, list) for item in "1x34"])
 """
-    assert printed(repo, script) == "[[1, True], None, [3, True], [4, True]]"
+    assert printed(repo, script) == "['1', '3', '4'] [[1, True], None, [3, True], [4, True]]"
 
 
 def test_a_spinner_does_not_keep_work_on_one_core(repo):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from code_context.index.workers import available_cores, in_a_worker, run_batches
+from code_context.index.workers import Lost, available_cores, in_a_worker, run_batches
 from code_context.index.workspace import Workspace
 from code_context.progress import Progress
 
@@ -23,7 +23,7 @@ def on_second_core(workspace: Workspace, work: Callable[[], T]) -> Iterator[Call
         yield work
         return
 
-    def quietly() -> tuple[T, list[str]]:
+    def quietly() -> tuple[T, set[str]]:
         workspace.progress = Progress()
         return work(), workspace.cache.used_keys()
 
@@ -46,15 +46,18 @@ def fill_cache(workspace: Workspace, work: Callable[[T], object], items: Sequenc
     if cores < 2 or not workspace.cache.has_file:
         return
 
-    def quietly(positions: Sequence[int]) -> Iterator[None]:
+    def quietly(positions: Sequence[int]) -> Iterator[set[str]]:
         workspace.progress = Progress()
         for position in positions:
+            known = workspace.cache.used_keys()
             work(items[position])
-            yield None
+            yield workspace.cache.used_keys() - known
 
     workspace.cache.close()
-    for _ in run_batches(quietly, [[position] for position in range(len(items))], cores, seconds=0):
-        pass
+    for results in run_batches(quietly, [[position] for position in range(len(items))], cores, seconds=0):
+        for _, keys in results:
+            if not isinstance(keys, Lost):
+                workspace.cache.mark_used(keys)  # An exported cache holds only what its run has used.
 
 
 def _usable_cores(workspace: Workspace) -> int:

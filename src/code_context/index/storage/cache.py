@@ -137,9 +137,9 @@ class Cache:
             self.put(key, value)
         return value
 
-    def used_keys(self) -> list[str]:
+    def used_keys(self) -> set[str]:
         """Those that this run read or wrote."""
-        return list(self._used)
+        return set(self._used)
 
     def mark_used(self, keys: Iterable[str]) -> None:
         self._used.update(keys)
