@@ -1,5 +1,8 @@
 """Objects are read through a git process that stays."""
 
+import os
+import shutil
+import signal
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -39,6 +42,18 @@ def test_objects_that_come_later_are_found(repo):
     assert opened.read(working_commit(opened), "a.txt") == b"3"
 
 
+def test_a_folder_that_is_deleted_and_made_again_is_read_as_it_is_now(repo, tmp_path):
+    folder = tmp_path / "clone"
+    first = repo.commit({"a.txt": "1"})
+    repo.git("clone", "-q", repo.path.as_uri(), folder)
+    opened = Repository.open(folder)
+    assert opened.read(first, "a.txt") == b"1"
+    second = repo.commit({"a.txt": "2"})
+    shutil.rmtree(folder)
+    repo.git("clone", "-q", repo.path.as_uri(), folder)
+    assert opened.read(second, "a.txt") == b"2"
+
+
 def test_threads_do_not_take_each_others_answers(repo):
     commit = repo.commit({f"{number}.txt": str(number) * 9000 for number in range(8)})
     opened = Repository.open(repo.path)
@@ -69,3 +84,15 @@ def test_one_process_serves_and_ends_with_the_repository(repo):
     assert len(children_of_this_process() - before) == 1
     del opened
     assert not children_of_this_process() - before
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
+def test_a_process_that_ended_while_idle_is_replaced(repo):
+    commit = repo.commit({"a.txt": "1"})
+    before = children_of_this_process()
+    opened = Repository.open(repo.path)
+    opened.read(commit, "a.txt")
+    (pid,) = map(int, children_of_this_process() - before)
+    os.kill(pid, signal.SIGTERM)
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    assert opened.read(commit, "a.txt") == b"1"

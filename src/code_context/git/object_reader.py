@@ -33,9 +33,12 @@ class ObjectReader:
         """
         resources = ExitStack()
         self._errors = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        process = start(self._errors, resources)
+        self._process = process = start(self._errors, resources)
         self._questions, self._answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._stop = weakref.finalize(self, _stop, process, resources)
+
+    def is_running(self) -> bool:
+        return self._process.poll() is None
 
     def ask(self, question: Question, names: Iterable[str]) -> list[GitObject | None]:
         """None for an object that the clone lacks."""

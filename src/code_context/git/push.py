@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from code_context.errors import CodeContextError
 from code_context.git.ancestry import is_ancestor
-from code_context.git.remote import TIMEOUT_SECONDS, RemoteError, on_origin
+from code_context.git.remote import RemoteError, on_origin
 from code_context.git.repository import Repository
+from code_context.git.transfer import TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
     from git import Repo

@@ -2,7 +2,6 @@
 
 import base64
 import math
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, TypeVar
 from urllib.parse import urlsplit
@@ -11,6 +10,7 @@ from code_context.errors import CodeContextError
 from code_context.git import ancestry
 from code_context.git.porcelain import porcelain, stderr_of
 from code_context.git.repository import GitError, Repository, decode
+from code_context.git.transfer import PASSING_FAULTS, TIMEOUT_SECONDS, TRANSFER_CONFIG, attempts
 
 if TYPE_CHECKING:
     from git import Repo
@@ -19,20 +19,10 @@ Result = TypeVar("Result")
 Detail = Literal["contents", "trees", "commits"]  # How much of each commit a fetch brings.
 
 FIRST_DEPTH = 20
-TIMEOUT_SECONDS = 900
 _MARGIN = 1.15  # So that the window of history is the same as in a full clone, whichever commit we start from.
-_ATTEMPTS = 3
 _FILTERS: dict[Detail, str] = {"trees": "blob:none", "commits": "tree:0"}
 _NO_ORIGIN = "'origin' does not appear to be a git repository"
 _ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref", _NO_ORIGIN)
-_PASSING = ("returned error: 5", "returned error: 429", "HTTP 5", "HTTP 429", "early EOF", "Connection reset")
-_TRANSFER_CONFIG = (
-    # Packs stay whole: unpacking thousands of loose objects is slower than reading them.
-    ("fetch.unpackLimit", "1"),
-    # Without `ps`, which the image lacks, GitPython's timeout cannot reach the helper that holds the connection.
-    ("http.lowSpeedLimit", "1"),
-    ("http.lowSpeedTime", str(TIMEOUT_SECONDS)),
-)
 
 
 class RemoteError(CodeContextError):
@@ -128,14 +118,13 @@ def on_origin(repo: Repository, operation: Callable[["Repo"], Result]) -> Result
     """Outlasts a server's passing fault. A push may be repeated too: one that arrived leaves nothing to do."""
     from git import GitCommandError
 
-    with porcelain(repo.with_config(*_TRANSFER_CONFIG)) as clone:
-        for attempt in range(_ATTEMPTS):
-            time.sleep(attempt / 2)
+    with porcelain(repo.with_config(*TRANSFER_CONFIG)) as clone:
+        for _ in attempts():
             try:
                 return operation(clone)
             except GitCommandError as error:
                 failure = RemoteError(stderr_of(error))
-            if not failure.says(_PASSING):
+            if not failure.says(PASSING_FAULTS):
                 break
     raise failure
 

@@ -15,6 +15,7 @@ from msgspec import Struct
 from code_context.errors import CodeContextError
 from code_context.git.object_reader import READER_ARGUMENTS, GitObject, ObjectReader, Question, ReaderEnded
 from code_context.git.private import PrivateObjects
+from code_context.git.transfer import PASSING_FAULTS, TRANSFER_CONFIG, attempts
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
@@ -233,10 +234,14 @@ class Repository:
             return False
         remote = promisors[0].removeprefix("remote.").removesuffix(".promisor")
         options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
-        direct = self.with_config(("fetch.negotiationAlgorithm", "noop"))
+        direct = self.with_config(*TRANSFER_CONFIG, ("fetch.negotiationAlgorithm", "noop"))
         # The Action's and the App's own clones are bare, and push from their store.
         destination = {} if self.bare else self.private.for_writing()
-        done = direct.attempt("fetch", *options, "--", remote, stdin="\n".join(ids).encode(), env=destination)
+        wanted = "\n".join(ids).encode()
+        for _ in attempts():
+            done = direct.attempt("fetch", *options, "--", remote, stdin=wanted, env=destination)
+            if not done.returncode or not any(fault in decode(done.stderr) for fault in PASSING_FAULTS):
+                break
         return done.returncode == 0
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
@@ -256,10 +261,7 @@ class Repository:
         idle = self._idle_readers.setdefault(tuple(self.private.folders()), [])
         if os.getpid() != self._pid:  # A forked worker shares none, and keeps none, since it ends by being killed.
             idle = []
-        try:
-            reader = idle.pop()
-        except IndexError:
-            reader = ObjectReader(self._start_reader)
+        reader = self._running_reader(idle)
         try:
             answers = reader.ask(question, names)
         except ReaderEnded as ended:
@@ -268,9 +270,17 @@ class Repository:
         idle.append(reader)
         return answers
 
+    def _running_reader(self, idle: list[ObjectReader]) -> ObjectReader:
+        try:
+            reader = idle.pop()
+        except IndexError:  # No test beforehand would hold, since threads share the list.
+            return ObjectReader(self._start_reader)
+        return reader if reader.is_running() else ObjectReader(self._start_reader)
+
     def _start_reader(self, errors: IO[bytes], resources: ExitStack) -> subprocess.Popen[bytes]:
         if not (pack := self._promised_pack()):
-            return self.start(*READER_ARGUMENTS, stderr=errors)
+            # By its whole path: if the folder is deleted and cloned again, git would go on looking in the deleted one.
+            return self.start(*READER_ARGUMENTS, env={"GIT_DIR": str(self.git_dir)}, stderr=errors)
         from code_context.git.isolated import isolated
 
         # Asked for an object that a remote has promised, some releases of git end rather than say that it is missing.

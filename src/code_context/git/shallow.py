@@ -6,8 +6,9 @@ from pathlib import Path
 from code_context.git.ancestry import cut_may_hide_merge_base
 from code_context.git.clone import transport_config
 from code_context.git.isolated import make_git_dir
-from code_context.git.remote import TIMEOUT_SECONDS, origin_url
+from code_context.git.remote import origin_url
 from code_context.git.repository import Repository
+from code_context.git.transfer import TIMEOUT_SECONDS
 
 _DEPTHS = (50, 250, 1_250, 6_250)  # Generations, each behind the cut that the one before it left.
 
