@@ -19,7 +19,9 @@ DISTANCES = (1, 5, 20, 60, 200, 1000)  # In commits. Only a short jump leaves mo
 
 def differences(updated: Graph, rebuilt: Graph) -> list[str]:
     def view(graph: Graph, path: str) -> tuple[object, ...]:
-        return graph.files[path], graph.edges_from(path), graph.unresolved(path), graph.links(path)
+        routes = [route for route in graph.bridges.routes if route.file == path]
+        bridges = graph.bridges.mentioned.get(path)
+        return graph.files[path], graph.edges_from(path), graph.unresolved(path), graph.links(path), routes, bridges
 
     return [path for path in rebuilt.files if view(updated, path) != view(rebuilt, path)]
 

@@ -8,8 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain, count
-from operator import add
+from itertools import accumulate, chain
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -100,8 +99,7 @@ class FileText:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        lengths = map(len, self.text.split("\n"))
-        return [0, *map(add, accumulate(lengths), count(1))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")])]
 
 
 def word(text: str) -> str:
