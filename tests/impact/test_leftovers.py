@@ -315,3 +315,18 @@ def test_an_import_of_several_lines_needs_no_row_beside_the_broken_call(repo):
     files = {"shop/__init__.py": "", "shop/mail.py": MAIL.format("deliver_mail"), "shop/cart.py": user}
     impact = check(repo, files, {"shop/mail.py": MAIL.format("send_mail")})
     assert [(row.path, row.line) for row in impact.broken] == [("shop/cart.py", 5)]
+
+
+def test_a_variable_whose_name_is_put_together_is_still_read(repo):
+    names = ("OKTA_CLIENT_ID", "ZOOM_CLIENT_ID", "OKTA_REGION", "LIMIT_UPLOADS")
+    files = {
+        ".env.sample": "OKTA_CLIENT_ID=\nZOOM_CLIENT_ID=LEFT\nOKTA_REGION=LEFT\nLIMIT_UPLOADS=\n",
+        "auth.ts": "".join(f"use(process.env.{name})\n" for name in names),
+        "limits.py": "def limit(kind):\n    return os.getenv('LIMIT_' + kind.upper())\n",
+    }
+    change = {
+        "auth.ts": "const idOf = (name) => process.env[`${name}_CLIENT_ID`]\nidOf('OKTA')\n",
+        "upload.py": "limit('uploads')\n",
+    }
+    impact = check(repo, files, change)
+    assert sorted(row.name for row in impact.operations) == ["OKTA_REGION", "ZOOM_CLIENT_ID"]

@@ -237,3 +237,23 @@ def test_an_operation_shows_no_password(repo):
     )
     (reason,) = told(impact, "dependency")
     assert "Zq7" not in reason and "ada:[redacted]@example.com/lib.git@v2" in reason
+
+
+def test_a_model_whose_base_is_made_by_a_call_needs_a_migration_too(repo):
+    models = "from django.db import models\nclass Meal(Tracked('meal'), models.Model):\n    name = models.TextField()\n"
+    first = "migrations.CreateModel(name='Meal', fields=[('name', models.TextField())])\n"
+    files = {"app/models.py": models, "app/migrations/0001_initial.py": first}
+    impact = impact_of(repo, files, {"app/models.py": models + "    note = models.TextField()\n"})
+    assert told(impact, "migration") == {"!`Meal.note` has no migration"}
+
+
+def test_a_default_may_follow_a_conversion(repo):
+    reads = {
+        "a.ts": "Number(process.env.PAGE_SIZE) || 50\nparseInt(process.env['MAX_AGE'] as string, 10) || 5\n"
+        "process.env.HOST_LIST?.split(',') ?? []\nif (isBad(process.env.API_HOST) || late) {}\n",
+        "b.rb": "ENV['MAIL_HOST'].presence || 'localhost'\n",
+    }
+    assert told(impact_of(repo, {"a.ts": "", "b.rb": ""}, reads), "variable") == {
+        *(f"new variable `{name}` (has a default)" for name in ("PAGE_SIZE", "MAX_AGE", "HOST_LIST", "MAIL_HOST")),
+        "new variable `API_HOST` (no default where it is read)",
+    }

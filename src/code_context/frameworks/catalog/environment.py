@@ -8,7 +8,9 @@ from code_context.frameworks.rules import Fact, FileText, FunctionRule, Pattern
 _CODE = r"\.(py|rb|rake|erb|php|go|rs|java|kts?|scala|cs|swift|exs?|lua|c|cc|cpp|[cm]?[jt]sx?|vue|svelte|prisma)$"
 _NAME = r"(?P<name>[A-Z][A-Z0-9_]+)"
 _ENV = ("env", "Env", "ENV")
-_FALLBACK = r"\s*(?:\|\||\?\?|\?:|or\b|\.unwrap_or)"
+# These hand on an unset value as it is, so a fallback after them still applies.
+_HANDED_ON = r"(?:!| as string\)?|\.presence|[?&]\.\w{1,20}(?:\([^()\n]{0,40}\))?){0,3}"
+_FALLBACK = rf"{_HANDED_ON}\s*(?:\|\||\?\?|\?:|or\b|\.unwrap_or)"
 # Whatever a project calls its helper, the word is in it: getenv, envbool, LookupEnv, GetEnvironmentVariable.
 _CALL = (
     r"""(?:[eE]nv\w{0,20}(?:(?:\.|::)\w{1,20})?!?|ENV\.\w{1,10}\??|\bconfig)\(\s*["']"""
@@ -16,6 +18,10 @@ _CALL = (
 )
 _INDEX = rf"""(?:\benviron|\benv|ENV|_SERVER)\[["']{_NAME}["']\](?!\s*=[^=])(?P<default>{_FALLBACK})?"""
 _MEMBER = rf"\benv\.{_NAME}\b(?!\s*=[^=])(?P<default>{_FALLBACK})?"
+_NUMBER = (
+    rf"""\b(?:Number|parseInt|parseFloat)\(\s*[\w.]{{0,20}}env(?:\.|\[["']){_NAME}(?:["']\])?"""
+    rf"{_HANDED_ON}(?:,\s*10)?\s*\)\s*(?P<default>\|\|)"
+)
 _TAGGED_DEFAULT = r"(?P<default>[^\n]{0,100}?[dD]efault ?[=:])?"
 _BOUND = rf"""\b(?:env|envvar|envconfig|EnvVars?)\s*[:=]\s*(?:\[\]string\{{)?["']{_NAME}["',]{_TAGGED_DEFAULT}"""
 _TAGGED_AFTER_DEFAULT = rf"""(?P<default>\bdefault:")[^`\n]{{0,200}}? env:"{_NAME}"""
@@ -61,6 +67,7 @@ DECLARES = (
     Pattern("variable", _CODE, _CALL, near=(*_ENV, "config(")),
     Pattern("variable", _CODE, _INDEX, near=(*_ENV, "_SERVER")),
     Pattern("variable", _CODE, _MEMBER, near=("env.",)),
+    Pattern("variable", _CODE, _NUMBER, near=("Number(", "parseInt(", "parseFloat("), needs="env"),
     Pattern("variable", _CODE, _BOUND, near=_ENV),
     Pattern("variable", r"\.go$", _TAGGED_AFTER_DEFAULT, needs='default:"'),
     FunctionRule("variable", _CODE, _constants),

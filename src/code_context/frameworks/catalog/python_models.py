@@ -8,7 +8,8 @@ from typing import NamedTuple
 from code_context.frameworks.columns import column_fact
 from code_context.frameworks.rules import Fact, FileText, FunctionRule
 
-_CLASS = r"^class (?P<name>\w+)\((?P<bases>[^()]{0,300})\):[^\n]*\n(?P<body>(?:[ \t#][^\n]*\n?|\r?\n)*+)"
+_BASES = r"(?:[^()]|\([^()]{0,200}\)){0,300}+"  # A call may make a base: `Tracked("order")`.
+_CLASS = rf"^class (?P<name>\w+)\((?P<bases>{_BASES})\):[^\n]*\n(?P<body>(?:[ \t#][^\n]*\n?|\r?\n)*+)"
 # A statement of the class's own, with the lines that continue it.
 _STATEMENT = re.compile(
     r"^(?: {4}|\t)(?P<name>[A-Za-z]\w*)(?P<rest> ?[:=][^\n]*(?:\n(?: {5}|\t\t| {4}[)\]])[^\n]*)*+)", re.MULTILINE

@@ -10,6 +10,7 @@ from code_context.frameworks.kinds import KINDS
 from code_context.frameworks.rules import KindName
 from code_context.frameworks.spelling import is_compound
 from code_context.impact.change import Change
+from code_context.impact.leftovers.computed_variables import built_from_parts
 from code_context.impact.leftovers.file_roles import is_template
 from code_context.impact.leftovers.ignored import ignored
 from code_context.impact.leftovers.model import FoundLine
@@ -56,6 +57,8 @@ class GoneNames:
             kept |= {name for _, name in named if self._gone[name].path in made}
         # The author goes on using it, so something that we cannot see provides it.
         kept |= {name for line, name in named if found.is_new(line, name) and _is_product(line.path)}
+        if self._kind_name == "variable":
+            kept |= built_from_parts(self._change, {name for _, name in named} - kept)
         for line, name in named:
             if name not in kept and not found.is_new(line, name):
                 yield FoundLine(line, name, self._kind_name, self._reason(self._gone[name]))

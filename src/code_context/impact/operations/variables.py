@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from code_context.frameworks.facts import declarations
 from code_context.impact.change import Change
+from code_context.impact.leftovers.computed_variables import built_from_parts
 from code_context.impact.leftovers.search import SearchResult
 from code_context.impact.operations.model import Row
 from code_context.impact.operations.sides import DeclaredFact, both_sides, is_deployed
@@ -21,6 +22,7 @@ def variable_changes(change: Change) -> Iterator[Row]:
     before, after = map(_by_name, both_sides(change, "variable"))
     differing = before.keys() ^ after.keys()
     elsewhere = _read_elsewhere(change, differing, set(after)) if differing else set()
+    elsewhere |= built_from_parts(change, before.keys() - after.keys() - elsewhere)
     for name, reads in after.items():
         path, fact = next((each for each in reads if each.fact.must_exist), reads[0])
         if name not in before and name not in elsewhere:
