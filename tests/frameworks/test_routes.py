@@ -226,3 +226,27 @@ def test_line_ends_and_a_byte_order_mark_change_nothing(repo):
 def test_a_file_nested_too_deeply_is_named(repo):
     repo.commit({"config/routes.rb": "scope :a do\n" * 600 + "end\n" * 600})
     assert index_of(repo).graph.bridges.unreadable == ["config/routes.rb"]
+
+
+def test_rails_leaves_a_nil_prefix_and_a_usual_action_out_of_the_path(repo):
+    routes = """
+        namespace :api, path: nil do
+          resources :tags, only: [] do
+            collection do
+              delete :destroy
+              post :merge
+            end
+            post :update, on: :member
+          end
+        end
+        namespace :shop, as: nil do
+          get :cart
+        end
+    """
+    repo.commit({"config/routes.rb": routes})
+    assert [(route.label, route.name) for route in index_of(repo).routes] == [
+        ("DELETE /tags", "api_tags"),
+        ("POST /tags/merge", "merge_api_tags"),
+        ("POST /tags/{id}", "api_tag"),
+        ("GET /shop/cart", "cart"),
+    ]

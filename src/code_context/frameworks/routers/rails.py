@@ -32,6 +32,7 @@ _ACTIONS = (
     ("update", "PUT", True, "", ""),
     ("destroy", "DELETE", True, "", ""),
 )
+_CANONICAL = (":index", ":create", ":new", ":show", ":update", ":destroy")  # They add nothing to a resource's path.
 _MAX_CONCERNS = 1000  # Concerns may use each other, and so multiply.
 
 
@@ -119,6 +120,9 @@ class _Reader:
         own = call.option("as") or ("root" if call.name == "root" else usual_name)
         name = f"{own}_{scope.at.name}".rstrip("_") if scope.names_last else scope.at.name + own
         path = call.option("path") or given[0]
+        if scope.names_last and call.arguments and call.arguments[0].text in _CANONICAL:
+            path = call.option("path") or ""
+            name = name if call.option("as") else scope.at.name.rstrip("_")
         via = call.options["via"].literals if "via" in call.options else []
         for method in via or ["get" if call.name == "root" else call.name]:
             fact = RouteFact(_place(scope), method_named(method), path, call.line, name=name if own else "")
@@ -188,17 +192,25 @@ def _narrowed(call: Code, first: str, scope: _Scope) -> _Scope:
     if call.name not in ("namespace", "scope", "with_options"):
         return scope
     implied = first if call.name == "namespace" else ""
-    path, name = call.option("path"), call.option("as") or implied
+    path, name = _option_or(call, "path", first), _option_or(call, "as", implied)
 
     def further(at: _Position) -> _Position:
-        return _Position(f"{at.path}/{first if path is None else path}", f"{at.name}{name}_" if name else at.name)
+        return _Position(f"{at.path}/{path}", f"{at.name}{name}_" if name else at.name)
 
     return scope._replace(
         at=further(scope.at),
         outside=scope.outside if scope.member else further(scope.outside),
-        module=join(scope.module, call.option("module") or implied),
+        module=join(scope.module, _option_or(call, "module", implied)),
         controller=call.option("controller") or scope.controller,
     )
+
+
+def _option_or(call: Code, key: str, default: str) -> str:
+    """`nil` switches the default off."""
+    if key in call.options and call.options[key].text == "nil":
+        return ""
+    given = call.option(key)
+    return default if given is None else given
 
 
 ROUTINGS = (Routing("Rails", r"(?:^|/)config/routes(?:/[\w/]+)?\.rb$", lambda file: _Reader(file).facts()),)
