@@ -198,3 +198,11 @@ def test_files_come_in_reading_order(repo):
     change = {"README.md": "a\n", "setup.cfg": "a\n", "test_app.py": APP, "app.py": APP, "lib.py": LIB}
     order = [file.path for file in impact_of(repo, {}, change).files]
     assert order == ["lib.py", "app.py", "test_app.py", "setup.cfg", "README.md"]
+
+
+def test_a_method_of_a_private_type_is_no_api_unless_a_type_embeds_it(repo):
+    types = "package m\ntype pool struct{}\ntype base struct{}\ntype Client struct{ base }\n"
+    methods = "package m\nfunc (p *pool) Close() {}\nfunc (b base) Name() {}\nfunc (c Client) Get() {}\n"
+    files = {"go.mod": "module m\n", "types.go": types + "func (p pool) Size() {}\n", "methods.go": methods}
+    impact = impact_of(repo, files, {"types.go": types, "methods.go": "package m\n"})
+    assert sorted(each.name for each in impact.api) == ["Client.Get", "base.Name"]

@@ -28,7 +28,7 @@ def api_changes(change: Change) -> list[ApiChange]:
         if diff.old is None or not _is_public(diff.old) or diff.old.parent in gone:
             continue
         reason = _reason(change, diff, diff.old, open_types)
-        if reason and not is_for_tests(diff.old.path):
+        if reason and not is_for_tests(diff.old.path) and not _has_private_owner(change.base.graph, diff.old):
             found.append((diff, diff.old, reason))
     if not found:
         return []
@@ -68,6 +68,18 @@ def _library_test(graph: Graph) -> Callable[[str], bool]:
 
 def _is_public(symbol: Symbol) -> bool:
     return symbol.exported and not is_test(symbol.path) and not is_aside(symbol.path)
+
+
+def _has_private_owner(graph: Graph, symbol: Symbol) -> bool:
+    """Of a method that is declared apart from its type, as in Go. A type that embeds the owner may offer the method."""
+    owner = symbol.qualified.rpartition(".")[0]
+    if symbol.parent or not owner:
+        return False
+    nearby = (each for each in graph.symbols_named(owner) if _shares_names(symbol.path, each.path))
+    owners = graph.symbols_named_in(symbol.path, owner) or list(nearby)
+    if not owners or any(each.exported for each in owners):
+        return False
+    return not any(edge.kind == "inherits" for each in owners for edge in graph.edges_to(each.id))
 
 
 def _with_unseen_bases(graph: Graph, path: str) -> set[str]:
