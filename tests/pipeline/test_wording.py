@@ -105,6 +105,14 @@ def test_a_method_leads_a_file_whose_type_is_declared_elsewhere(shop, analyze):
     assert "Start reading at `Engine.Start` (`x/work.go:3`)" in analyze().pages["bundles/BUNDLE.x.md"]
 
 
+def test_a_module_that_only_wraps_a_class_is_not_where_to_start(shop, analyze):
+    source = "module Api\n  module V2\n    class {}\n      def run; end\n    end\n  end\nend\n"
+    shop.commit({"x/feeds.rb": source.format("Feeds"), "x/tags.rb": source.format("Tags"), **pinned(X="x/**")})
+    page = analyze().pages["bundles/BUNDLE.x.md"]
+    assert "Start reading at `Api.V2.Feeds` (`x/feeds.rb:3`) and `Api.V2.Tags` (`x/tags.rb:3`)" in page
+    assert not re.search(r"`Api(\.V2)?`", page)
+
+
 def test_a_large_map_keeps_its_purposes_and_gives_examples_one_line(repo):
     names = [f"department{number}" for number in range(34)]
     body = 'class Records:\n    """Keeps the records of one of the departments of this old firm."""\n'

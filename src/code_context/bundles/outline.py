@@ -4,13 +4,13 @@ import math
 import posixpath
 import re
 from collections import Counter
-from itertools import islice
+from itertools import accumulate, islice
 
 from msgspec import Struct
 
 from code_context.bundles.area_parts import AreaParts
 from code_context.bundles.file_kinds import LEADLESS, FileKind, file_kind, main_kind
-from code_context.bundles.uses import AreaUses, in_inline_test, is_product
+from code_context.bundles.uses import AreaUses, in_inline_test, is_product, namespaces
 from code_context.index.areas.members import code_files
 from code_context.index.areas.model import Area
 from code_context.index.graph import Graph
@@ -113,10 +113,12 @@ def _main_symbol(graph: Graph, path: str) -> Symbol | None:
     """A public definition, rich in logic, that the file's heaviest users name, or that names the file."""
     folder, name = posixpath.split(path)
     stem = _letters(posixpath.basename(folder) if is_folder_file(name) else name.partition(".")[0])
+    wrappers = namespaces(graph.symbols(path))
+    symbols = [symbol for symbol in graph.symbols(path) if symbol.qualified not in wrappers]
     logic: Counter[str] = Counter()
-    for symbol in graph.symbols(path):
-        logic[symbol.qualified.partition(".")[0]] += symbol.complexity
-    named = _users_by_definition(graph, path)
+    for symbol in symbols:
+        logic[_outermost(symbol.qualified, wrappers)] += symbol.complexity
+    named = _users_by_definition(graph, path, wrappers)
 
     def weight(symbol: Symbol) -> float:
         size = math.sqrt(1 + (symbol.end_line - symbol.line) / 20 + logic.get(symbol.qualified, symbol.complexity))
@@ -126,13 +128,19 @@ def _main_symbol(graph: Graph, path: str) -> Symbol | None:
         return size * fit * math.sqrt(1 + 2 * named[symbol.qualified])
 
     # A method stands for itself where its type is declared in another file, as Go and C++ allow.
-    declared = {symbol.qualified for symbol in graph.symbols(path)}
-    outermost = (symbol for symbol in graph.symbols(path) if symbol.qualified.rpartition(".")[0] not in declared)
+    declared = {symbol.qualified for symbol in symbols}
+    outermost = (symbol for symbol in symbols if symbol.qualified.rpartition(".")[0] not in declared)
     public = (symbol for symbol in outermost if not symbol.name.startswith("__") and not in_inline_test(symbol.id))
     return max(public, key=weight, default=None)
 
 
-def _users_by_definition(graph: Graph, path: str) -> Counter[str]:
+def _outermost(qualified: str, wrappers: set[str]) -> str:
+    """The definition that holds this one, the file's namespaces aside."""
+    enclosing = accumulate(qualified.split("."), "{}.{}".format)
+    return next((name for name in enclosing if name not in wrappers), qualified)
+
+
+def _users_by_definition(graph: Graph, path: str, wrappers: set[str]) -> Counter[str]:
     """How many of the file's heaviest users name each of its top-level definitions."""
     links = graph.users(path)
     sample = sorted(links, key=lambda user: (not is_product(user), -links[user].calls - links[user].references, user))
@@ -140,7 +148,7 @@ def _users_by_definition(graph: Graph, path: str) -> Counter[str]:
     users: Counter[str] = Counter()
     for user in sample[:_SAMPLED_USERS]:
         targets = (target for target in graph.targets(user) if target.startswith(prefix))
-        users.update({target.removeprefix(prefix).partition(".")[0] for target in targets})
+        users.update({_outermost(target.removeprefix(prefix), wrappers) for target in targets})
     return users
 
 

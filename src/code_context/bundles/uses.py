@@ -9,7 +9,7 @@ from msgspec import Struct
 from code_context.bundles.file_kinds import LEADLESS, file_kind
 from code_context.index.areas.model import Area
 from code_context.index.index import Index
-from code_context.index.model import TYPE_KINDS, Edge, Symbol
+from code_context.index.model import CALLABLE_KINDS, TYPE_KINDS, Edge, Symbol
 from code_context.index.roles import is_aside, is_test
 
 KEY_SYMBOLS = 10
@@ -32,6 +32,14 @@ def is_product(path: str) -> bool:
 def in_inline_test(symbol_id: str) -> bool:
     """Within a module of tests that shares a file with the code, as is Rust's custom."""
     return "#tests." in symbol_id or symbol_id.endswith("#tests")
+
+
+def namespaces(symbols: list[Symbol]) -> set[str]:
+    """The qualified names of a file's modules that only wrap its types, as `module Admin` does in many files."""
+    holding_types = {symbol.parent for symbol in symbols if symbol.kind in TYPE_KINDS}
+    holding_logic = {symbol.parent for symbol in symbols if symbol.kind in CALLABLE_KINDS}
+    wrappers = holding_types - holding_logic
+    return {symbol.qualified for symbol in symbols if symbol.kind == "module" and symbol.id in wrappers}
 
 
 class AreaUses:
@@ -91,6 +99,7 @@ class AreaUses:
         """The symbols of the central files, by how widely they are used and how much they hold."""
         defined = (symbol for path in self.central for symbol in self._graph.symbols(path))
         symbols = {symbol.id: symbol for symbol in defined if not in_inline_test(symbol.id)}
+        wrappers = {path: namespaces(self._graph.symbols(path)) for path in self.central}
         users = {user for path in self.central for user in self.users(path)}
         tests = {path for path, _ in self.test_users.most_common(_SAMPLED_TESTS)} - users
         uses = self._uses_of(symbols, sorted(users | tests))
@@ -108,11 +117,13 @@ class AreaUses:
             total = math.log2(1.3 + reach) * size
             if not symbol.exported:
                 total *= 0.6
-            if symbol.parent:
+            if symbol.parent and symbol.qualified.rpartition(".")[0] not in wrappers[symbol.path]:
                 total *= 0.6
             return total
 
         def is_reachable(symbol: Symbol) -> bool:
+            if symbol.qualified in wrappers[symbol.path]:
+                return False
             parent = symbols.get(symbol.parent or "")
             return symbol.kind not in ("field", "constructor") and (not parent or parent.kind in TYPE_KINDS)
 
