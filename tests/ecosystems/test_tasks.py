@@ -26,6 +26,8 @@ jobs:
     [
         ("pip install -r requirements.txt", "install"),
         ("pip install pytest", None),
+        ("yarn --immutable", "install"),
+        ("yarn --version", None),
         ("uv run --group test mypy src", "types"),
         ("pnpm test:typecheck", "types"),
         ("pnpm run lint:fix", None),

@@ -41,8 +41,9 @@ _TASKS: dict[Task, re.Pattern[str]] = {
     "build": re.compile(r"^(go|cargo|swift|dotnet|bazel|gradlew?) build\b|\b(build$|assemble|package$)"),
 }
 _INSTALL = re.compile(
-    r"(npm|bun) ci\b|(npm|pnpm|yarn|bun) (install|i)( -[\w=-]+)*$|yarn( --[\w-]+)*$|uv sync\b|dotnet restore\b"
-    r"|(poetry|pdm|pipenv|bundle|composer) install\b|(python3? -m |uv )?pip3? install .*(-r |-e |\.\[| \.$)"
+    r"(npm|bun) ci\b|(npm|pnpm|yarn|bun) (install|i)( -[\w=-]+)*$|yarn( --(?!version|help)[\w-]+)*$|uv sync\b"
+    r"|dotnet restore\b|(poetry|pdm|pipenv|bundle|composer) install\b"
+    r"|(python3? -m |uv )?pip3? install .*(-r |-e |\.\[| \.$)"
 )
 _INSTALLS_A_TOOL = re.compile(r"\b(install|i|get|dlx)\b")
 _OPTION_WITH_VALUE = re.compile(r" --(group|extra|with|filter|source|configuration|project|python)[ =]\S+")
