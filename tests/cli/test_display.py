@@ -1,4 +1,7 @@
 import json
+import pty
+import re
+import termios
 import threading
 
 import pytest
@@ -36,3 +39,15 @@ def test_a_terminal_keeps_a_line_for_each_state_of_a_team_and_gets_no_escapes(ca
     kept = [line.rpartition("\r")[2] for line in err.split("\n")]
     assert kept[:2] == ["  core  running  read", "  core  completed  3 findings[2J"]
     assert (out, "\x1b" in err, threading.active_count()) == ("", False, threads)
+
+
+def test_the_spinner_fits_the_terminal_though_standard_output_is_no_terminal(monkeypatch):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 20))
+    with open(terminal, "w", encoding="utf-8") as stream, open(screen, "rb", buffering=0) as shown:
+        monkeypatch.setattr("sys.stderr", stream)
+        drawn = b""
+        with LiveProgress().stage("Parsing a great many files"):
+            while b"Parsing" not in drawn:
+                drawn += shown.read(1000)
+    assert re.search(r"Parsing[^\r\x1b]*", drawn.decode(errors="replace"))[0] == "Parsing a great …"

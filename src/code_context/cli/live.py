@@ -14,6 +14,8 @@ from code_context.progress import Progress
 from code_context.redaction import safe_line
 
 _WORTH_A_LINE_SECONDS = 0.1
+_BESIDE_THE_TEXT = 4  # The spinner, a space, the ellipsis and the cursor.
+_USUAL_COLUMNS = 80
 
 
 class LiveProgress(Progress):
@@ -63,8 +65,17 @@ class LiveProgress(Progress):
                 self._say(click.style(f"  {name}  ", bold=True), click.style(state, "cyan"), f"  {detail}".rstrip())
 
     def _show(self, *activity: str) -> None:
-        self._spinner.text = " · ".join([*self._stages, *activity])
+        """A line that wraps cannot be drawn over. Yaspin measures only standard output, which may be a pipe."""
+        text, room = " · ".join([*self._stages, *activity]), max(_columns() - _BESIDE_THE_TEXT, 0)
+        self._spinner.text = text if len(text) <= room else f"{text[:room]}…"
 
     def _say(self, *parts: str) -> None:
         line = "".join(parts)
         self._spinner.write(click.unstyle(line) if os.environ.get("NO_COLOR") else line)
+
+
+def _columns() -> int:
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns or _USUAL_COLUMNS
+    except OSError:
+        return _USUAL_COLUMNS
