@@ -63,6 +63,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # Paths and names may not fit the locale.
     try:
         _program(prog_name="code-context", standalone_mode=False)
+        sys.stdout.flush()
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "code-context"
         _fail(UsageError(" ".join(error.format_message().split()), f"See `{command} --help`."))
@@ -70,7 +71,8 @@ def main() -> None:
         sys.exit(_INTERRUPTED)
     except CodeContextError as error:
         _fail(error)
-    except BrokenPipeError:
+    except BrokenPipeError:  # As after `| head`. Python would complain of what it cannot flush as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     finally:
         gc.freeze()  # Else the interpreter walks the whole index once more as it exits.
