@@ -54,6 +54,7 @@ def test_an_error_that_no_definition_holds_may_hide_anything(name):
         ("py", "lazy from a import b\ntype Pair[T = tuple[int, int], *Ts = *tuple[()]] = list[T]\n"),
         ("ts", "export * from 'a' with { type: 'json' }\nconst a = load<typeof import('a')>()\n"),
         ("ts", "interface Item {\n  name: string\n  in_stock?: boolean\n}\n"),
+        ("tsx", "const A = styled(B)<{\n  on: () => Set<C>;\n}>`\n  top: ${(p) => p.top};\n`;\n"),
         ("java", "import module java.base;\nclass A { void f(String @Nullable ... all) {} }\n"),
         ("go", "package a\nvar p = new(1 + 2)\n"),
         ("rs", 'unsafe extern "C" { pub safe fn f(); }\n'),

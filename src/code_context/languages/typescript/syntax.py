@@ -14,6 +14,8 @@ _NEWER_WORDS = re.compile(
 _IMPORTED_TYPE = re.compile(
     rb"(?<=typeof )import\(['\"][^'\"\n]+['\"]\)|\bimport\(['\"][^'\"\n]+['\"]\)(?=(?:\.\w+)+(?:<|\[\]))"
 )
+# As in styled-components: styled.div<Props>`…`.
+_TAG_TYPE_ARGUMENTS = re.compile(rb"(?<=[\w)])<(?:=>|[^<>`]|<[^<>`]{0,200}+>){1,2000}+>(?=`)")
 _UNKNOWN_KEYWORDS = re.compile(
     rb"(?<=export )type(?= \*)|(?<=[<,] |.<)(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| extends| =))"
 )
@@ -33,6 +35,7 @@ def _repair(source: bytes) -> bytes:
 def _recover(source: bytes) -> bytes:
     source = _UNKNOWN_KEYWORDS.sub(forms.blank, _NEWER_WORDS.sub(forms.blank, source))
     source = _IMPORTED_TYPE.sub(lambda match: b"globalThis".ljust(len(match[0])), source)
+    source = _TAG_TYPE_ARGUMENTS.sub(forms.blank, source) if b">`" in source else source
     source = source.replace(b"for (using ", b"for (const ")
     source = _MEMBER_LIKE_AN_OPERATOR.sub(rb"\1;", source)
     # JSX text may not hold a bare `&`. Wherever else one stands, `|` parses and reads alike.
