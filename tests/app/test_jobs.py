@@ -167,3 +167,18 @@ def test_a_passing_fault_while_files_are_fetched_costs_no_job(org):
     fail_once_there_are_commits()
     assert server.run(*push_event(shop)).get("status") == "completed"
     assert [fault.times for fault in org.github.faults if fault.status] == [0]
+
+
+def test_a_refresh_is_proposed_though_the_default_branch_moves_just_before_the_push(org):
+    server = org.serve(publish="pull_request", retry_seconds="")
+    org.source.commit({"shop/prices.py": "def total(items):\n    return sum(items) + 1\n"})
+    shop = org.repository("octo/shop")
+    later = org.source.commit({"shop/tax.py": "def vat(): ...\n"})
+
+    def move_before_a_push():
+        if org.github.requests[-1].query.get("service") == "git-receive-pack":
+            org.source.git("push", "-q", shop.path, "main")
+
+    org.github.fail("GET", "/info/refs", times=99, before=move_before_a_push)
+    assert server.run(*push_event(shop))["status"] == "completed"
+    assert shop.git("rev-parse", "code-context/refresh^") == later

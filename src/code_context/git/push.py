@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _LOCAL_BRANCH = "code-context-push"
 _FORBIDDEN = ("returned error: 403", "HTTP 403", "denied")
 _LOST_RACE_ON_SERVER = ("cannot lock ref", "failed to update ref", "incorrect old value", "reference already exists")
+# If origin's branches have moved to commits that we lack, git cannot tell what origin has, and packs the whole history.
+_OLD_FILES_WANTED = ("from promisor remote", "unable to read", "bad tree object")
 _NAME_IN_THE_WAY = ("exists; cannot create", "directory file conflict", "refname conflict")
 
 
@@ -22,13 +24,15 @@ class PushRefused(CodeContextError):
 
 
 def push(repo: Repository, commit: str | None, branch: str, expected: str | None) -> bool:
-    """Move the branch from `expected` to `commit`, where None is no branch. False if someone moved it first."""
+    """Move the branch from `expected` to `commit`, where None is no branch. False if someone else pushed first."""
     # A plain push where it will do, so that a server's ban on forced pushes is never in play.
     is_forward = bool(expected and commit and is_ancestor(repo, expected, commit))
     lease = None if is_forward else f"refs/heads/{branch}:{expected or ''}"
     try:
         return on_origin(repo, lambda clone: _push(clone, commit, branch, lease))
     except RemoteError as error:
+        if repo.is_partial() and error.says(_OLD_FILES_WANTED):
+            return False
         if not error.says(_FORBIDDEN):
             raise
         remedy = "Grant it in the workflow:\npermissions:\n  contents: write"
