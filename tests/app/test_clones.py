@@ -3,6 +3,8 @@ import os
 from code_context.app.clones import Clones
 from code_context.app.tenant import Tenant
 from code_context.git.clone import lasting_clone, merge_packs
+from code_context.git.commits import commit_files
+from code_context.git.push import push
 from code_context.git.remote import fetch_ref
 
 A, B, C = (Tenant(1, repository) for repository in (1, 2, 3))
@@ -89,3 +91,21 @@ def test_old_files_are_fetched_only_for_a_model_and_merging_packs_loses_nothing(
     assert job(contents=True) == [True, True, False]
     commits += [repo.commit({"a.txt": f"Version {number}\n"}) for number in (3, 4)]
     assert job(contents=False) == [True, True, False, True, True]  # A whole clone stays whole.
+
+
+def test_merging_packs_keeps_our_own_commits_in_a_partial_clone(repo, tmp_path, monkeypatch):
+    repo.commit({"a.txt": "0"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("config", "receive.denyCurrentBranch", "updateInstead")
+    monkeypatch.setattr("code_context.git.clone._MAX_PACKS", 1)
+    clone = lasting_clone(tmp_path / "clone", f"file://{repo.path}", contents=False)
+    for turn in "123":
+        repo.commit({"a.txt": turn})
+        tip = fetch_ref(clone, "refs/heads/main")
+        clone.fetch_blobs(tip)
+        ours = commit_files(clone, tip, {"page.md": turn.encode()}, name="us", email="us@example.com", message="Page")
+        assert push(clone, ours, "main", tip)
+        merge_packs(clone)
+        assert clone.text("log", "--format=%T", ours) == repo.git("log", "--format=%T").strip()
+        assert -1 not in clone.sizes(repo.git("log", "--format=%T").split())
+    assert len(list(clone.git_dir.glob("objects/pack/*.pack"))) <= 2

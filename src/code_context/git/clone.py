@@ -34,9 +34,10 @@ def lasting_clone(git_dir: Path, origin: str, contents: bool) -> Repository:
 def merge_packs(repo: Repository) -> None:
     """Every fetch adds a pack. Unlike `gc`, this keeps the heads of pull requests, which no ref here names."""
     if len(_packs(repo)) > _MAX_PACKS:
-        # Git cannot merge only some of a partial clone's packs. It keeps every object that they hold.
-        which = "-a" if repo.is_partial() else "--geometric=2"
-        repo.attempt("repack", "-d", which, "--no-write-bitmap-index")
+        # Git cannot merge only some of a partial clone's packs. Unless told to keep all, it drops a commit of our own
+        # once a fetched one follows it.
+        which = ["-a", "--keep-unreachable"] if repo.is_partial() else ["--geometric=2"]
+        repo.attempt("repack", "-d", *which, "--no-write-bitmap-index")
 
 
 def _packs(repo: Repository) -> list[Path]:
