@@ -13,9 +13,13 @@ from code_context.languages.reader.scopes import DefinitionDraft, Lazy
 from code_context.languages.ruby import directives, rails
 
 _ANY = Arguments(open=True)
+# Pairs may be keywords or one hash.
+_UNCOUNTABLE = frozenset({"pair", "splat_argument", "hash_splat_argument", "forward_argument"})
 _KINDS: dict[str, ParameterKind] = {
     "splat_parameter": "rest",
+    "forward_parameter": "rest",
     "hash_splat_parameter": "rest_keywords",
+    "hash_splat_nil": "rest_keywords",
     "keyword_parameter": "keyword",
 }
 
@@ -58,6 +62,7 @@ def _last_statement(body: Node) -> Node:
 
 def _parameters(reader: Reader, draft: DefinitionDraft) -> None:
     draft.parameters, draft.parameter_types = [], []
+    follows_optional = False  # `def f(a = 1, b)` gives a lone argument to `b`, so its place says nothing.
     for parameter in children(draft.node.child_by_field_name("parameters")):
         if parameter.type == "destructured_parameter":
             names = children(parameter)
@@ -68,8 +73,10 @@ def _parameters(reader: Reader, draft: DefinitionDraft) -> None:
             value = rails.yielded(reader, draft.node) if is_yielded else f.UNKNOWN
             reader.bind_parameter(draft, text(variable), value)
         if parameter.type != "block_parameter" and names:
-            optional = parameter.child_by_field_name("value") is not None
-            reader.add_parameter(draft, text(names[0]), None, _KINDS.get(parameter.type, "positional"), optional)
+            kind = _KINDS.get(parameter.type, "positional")
+            optional = parameter.child_by_field_name("value") is not None or (follows_optional and kind == "positional")
+            follows_optional = optional
+            reader.add_parameter(draft, text(names[0]), None, kind, optional)
 
 
 def _assign(reader: Reader, target: Node, statement: Node, value: Lazy) -> None:
@@ -101,10 +108,19 @@ def _call(reader: Reader, node: Node) -> tuple[Lazy, Arguments]:
     if name.type == "super":
         return partial(_inherited, reader, name), _ANY
     if receiver is None:
-        return partial(reader.name, name, False), _ANY
+        return partial(reader.name, name, False), _arguments(node)
     if name.text == b"new":
         return receiver, _ANY
-    return lambda: reader.member(reader.read(receiver), name), _ANY
+    return lambda: reader.member(reader.read(receiver), name), _arguments(node)
+
+
+def _arguments(call: Node) -> Arguments:
+    """Only their number is kept."""
+    given = children(call.child_by_field_name("arguments"))
+    is_setter = not given and (after := call.next_sibling) is not None and after.type == "="
+    if is_setter or any(argument.type in _UNCOUNTABLE for argument in given):
+        return _ANY
+    return Arguments([None for argument in given if argument.type not in ("block_argument", "heredoc_body")])
 
 
 def _inherited(reader: Reader, node: Node) -> int:
@@ -123,7 +139,7 @@ def _identifier(reader: Reader, node: Node) -> int:
     """A local variable, or else a call with no arguments."""
     if not reader.is_free(node) or text(node) in (reader.scope_of(node).members or ()):
         return reader.name(node)
-    reader.note_call(node, partial(reader.name, node), _ANY)
+    reader.note_call(node, partial(reader.name, node), Arguments())
     return forms.result(reader, node)
 
 
