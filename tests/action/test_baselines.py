@@ -131,3 +131,10 @@ def test_pull_takes_a_forks_bundles_only_when_told_to(runner, clone):
         assert (refused.returncode, remedy in refused.stderr) == (1, True)
         assert not (clone.path / ".code-context").exists()
     assert "a commit that this clone lacks" in pull_into(runner, clone, "--pr", 1, "--allow-fork").stdout
+
+
+def test_pull_names_the_pull_requests_commit_though_a_comment_started_the_run(runner, clone):
+    runner.hosted.permissions["ada"] = "write"
+    pull = runner.open_pull(HARMLESS)
+    runner.on_comment(pull, "/context")
+    assert f"made from {pull['head']['sha'][:12]}" in pull_into(runner, clone, "--pr", 1).stdout

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
+
 from code_context.bundles.manifest import Manifest, parse_manifest
 from code_context.bundles.output_writer import OutputWriter
 from code_context.errors import CodeContextError
@@ -11,11 +13,16 @@ from code_context.git.ancestry import commits_between, is_ancestor
 from code_context.git.repository import Repository
 from code_context.git.worktree import working_commit
 from code_context.github.client import GitHub, PermissionMissing
-from code_context.github.model import PullRequest, Repo
+from code_context.github.model import PullRequest, Repo, Sha
+from code_context.output import RESULT_FILE
 from code_context.publish import provenance
 from code_context.publish.archive import BadArtifact, unpack
 from code_context.settings.publish import PublishSettings
 from code_context.text import count, series
+
+
+class _Result(msgspec.Struct):
+    commit: Sha
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,15 @@ def pull_bundles(
         raise BadArtifact("has a manifest that is damaged, or from another release")
     writer.prepare(files)
     writer.write(files, prune=True)
-    return Pulled(manifest, run.head_sha, (artifact.created_at or "")[:10])
+    return Pulled(manifest, _analysed_commit(files) or run.head_sha, (artifact.created_at or "")[:10])
+
+
+def _analysed_commit(files: dict[str, bytes]) -> str:
+    """A run's own commit is the default branch's if a comment or another workflow started it."""
+    try:
+        return msgspec.json.decode(files.get(RESULT_FILE, b""), type=_Result).commit
+    except (msgspec.DecodeError, RecursionError):
+        return ""
 
 
 def _origin(github: GitHub, settings: PublishSettings, number: int | None, allow_fork: bool) -> provenance.Origin:
