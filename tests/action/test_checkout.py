@@ -210,8 +210,23 @@ def test_from_a_baseline_old_trees_stay_on_the_server_and_the_history_is_the_sam
         step = runner.step(event, {"pull_request": pull}, sha=sha, review="true", baseline_workflow=workflow)
         assert (step.outputs["status"], step.outputs["broken"]) == ("completed", "1"), step.log
     (history, has_tree), (cold_history, cold_has_tree) = seen
-    assert (history.depth, has_tree, cold_has_tree) == (71, False, True)
+    assert (history.depth, cold_has_tree) == (71, True)
     assert history == cold_history
+    assert not has_tree or not fetches_without_trees(runner.dev)
+
+
+def fetches_without_trees(repo):
+    """Later releases can abort, and the trees are then fetched after all."""
+    return tuple(map(int, repo.git("version").split()[2].split(".")[:2])) < (2, 48)
+
+
+def test_a_server_that_always_sends_trees_costs_only_bytes(runner, fetched):
+    add_history(runner, 40)
+    runner.on_push()
+    runner.hosted.git("config", "uploadpackfilter.tree.allow", "false")
+    step = runner.on_pull(runner.open_pull(BREAK))
+    assert (step.outputs["status"], step.outputs["broken"]) == ("completed", "1"), step.log
+    assert fetched == [41, 43]
 
 
 def test_a_refresh_from_a_baseline_looks_behind_many_empty_commits(runner):

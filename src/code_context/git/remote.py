@@ -21,6 +21,8 @@ Detail = Literal["contents", "trees", "commits"]  # How much of each commit a fe
 FIRST_DEPTH = 20
 _MARGIN = 1.15  # So that the window of history is the same as in a full clone, whichever commit we start from.
 _FILTERS: dict[Detail, str] = {"trees": "blob:none", "commits": "tree:0"}
+# A server may forbid that filter. And git 2.56 aborts when commits without trees lie behind ones that it has whole.
+_NEEDS_TREES = ("filter 'tree' not supported", "pack-objects died", "repack local links")
 _NO_ORIGIN = "'origin' does not appear to be a git repository"
 _ABSENT = ("couldn't find remote ref", "not our ref", "unadvertised object", "no such remote ref", _NO_ORIGIN)
 
@@ -158,7 +160,12 @@ def _fetch(
         )
         return output
 
-    return _unless_absent(repo, fetch) is not None
+    try:
+        return _unless_absent(repo, fetch) is not None
+    except RemoteError as error:
+        if detail != "commits" or not error.says(_NEEDS_TREES):
+            raise
+    return _fetch(repo, refspecs, depth, "trees", have)
 
 
 def _list(repo: Repository, pattern: str) -> list[list[str]]:
