@@ -330,3 +330,26 @@ def test_a_variable_whose_name_is_put_together_is_still_read(repo):
     }
     impact = check(repo, files, change)
     assert sorted(row.name for row in impact.operations) == ["OKTA_REGION", "ZOOM_CLIENT_ID"]
+
+
+def test_a_route_name_is_gone_though_a_longer_one_ends_in_it(repo):
+    routes = "get :login, to: 'sessions#new', as: '{}'\nnamespace :app do\n  get :login\nend\n"
+    files = {
+        "config/routes.rb": routes.format("login"),
+        "app/views/home/show.html.erb": "<%= login_path %> LEFT\n<%= app_login_path %>\n",
+    }
+    check(repo, files, {"config/routes.rb": routes.format("sign_in")})
+
+
+def test_each_route_of_one_view_is_paired_with_its_own_successor(repo):
+    urls = "from django.urls import path\nfrom shop.views import meals\nurlpatterns = [path('{0}/', meals),\n"
+    urls += "    path('{0}/<int:pk>/', meals)]\n"
+    files = {
+        "shop/urls.py": urls.format("api/meal-type"),
+        "shop/views.py": "def meals(request, pk=0):\n    pass\n",
+        "web/api.js": "fetch('/api/meal-type/') // LEFT\nfetch(`/api/meal-type/${id}/`) // LEFT\n",
+    }
+    assert reasons(check(repo, files, {"shop/urls.py": urls.format("api/meal-kind")})) == {
+        "the route `/api/meal-type` is now `/api/meal-kind`",
+        "the route `/api/meal-type/{pk}` is now `/api/meal-kind/{pk}`",
+    }

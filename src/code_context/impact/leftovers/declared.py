@@ -16,6 +16,7 @@ from code_context.impact.leftovers.ignored import ignored
 from code_context.impact.leftovers.model import FoundLine
 from code_context.impact.leftovers.search import Line, SearchResult, rarest_words
 from code_context.impact.leftovers.sides import NAMED_KINDS, DeclaredSides, GoneName
+from code_context.impact.routes import route_names
 from code_context.index.roles import is_aside, is_document, is_test
 from code_context.languages import extension
 from code_context.paths import stem_of
@@ -129,7 +130,13 @@ class GoneNames:
         # A template may share its name with a route, and a setting with a translation key.
         kinds = NAMED_KINDS if self._kind_name in ("setting", "translation") else [self._kind_name]
         paths = (path for path in found.files(self.words) if not is_test(path) and not _is_data_view(path))
-        return {fact.name for path in paths for fact in declarations(path, found.texts[path], kinds)}
+        facts = [(path, fact) for path in paths for fact in declarations(path, found.texts[path], kinds)]
+        if self._kind_name == "route_name":
+            # A line gives only the end of a name. Where the index has read it, the whole name decides.
+            lost = route_names(self._change.base.graph) - route_names(self._head)
+            read = {(route.file, route.line) for route in self._head.bridges.routes if route.name}
+            facts = [(path, fact) for path, fact in facts if fact.name not in lost or (path, fact.line) not in read]
+        return {fact.name for _, fact in facts}
 
     def _still_read(self, lines: list[Line]) -> set[str]:
         """Variables and options may be read in ways that no rule knows: by a helper, or by a script."""

@@ -1,6 +1,7 @@
 """Addresses that led to a route which the change removes or moves."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from code_context.frameworks.facts import declarations, mentions
@@ -10,6 +11,7 @@ from code_context.impact.change import Change
 from code_context.impact.leftovers.model import FoundLine
 from code_context.impact.leftovers.search import Line, SearchResult, rarest_words, words_in
 from code_context.impact.leftovers.sides import DeclaredSides, GoneName
+from code_context.index.bridges.model import Route
 from code_context.index.roles import is_document, is_test
 
 _HOST = re.compile(r"(?:\w+:)?//([^/]*)")
@@ -91,13 +93,22 @@ def _gone_whole_routes(change: Change, declared: DeclaredSides) -> dict[str, Gon
         return {}
     kept = {shape_of(path) for route in change.head.routes for path in _spellings(route.path)}
     earlier = {route.path for route in change.base.routes}
-    moved = {route.handler: route.path for route in change.head.routes if route.handler and route.path not in earlier}
+    moved: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
+    for route in change.head.routes:
+        if route.handler and route.path not in earlier:
+            moved[_role(route)].add(route.path)
+    new_paths = {role: paths.pop() for role, paths in moved.items() if len(paths) == 1}
     return {
-        path: GoneName(route.path, route.file, moved.get(route.handler, ""))
+        path: GoneName(route.path, route.file, new_paths.get(_role(route), ""))
         for route in declared.gone_or_edited_routes
         for path in _spellings(route.path)
         if shape_of(path) not in kept and _is_plausible(path)
     }
+
+
+def _role(route: Route) -> tuple[str, int]:
+    """One class may serve both a list and its members, which differ by a parameter."""
+    return route.handler, shape_of(route.path).count(PARAMETER)
 
 
 def _spellings(path: str) -> list[str]:
