@@ -245,3 +245,8 @@ def test_an_area_without_calls_is_asked_for_no_diagram(repo):
     advice = " ".join(score("`option_1` (`site/conf.py:4`) is one.", index_of(repo), "site").advice)
 
     assert "Cite more symbols" in advice and "flowchart" not in advice
+
+
+def test_a_page_that_cites_no_area_is_not_told_that_its_code_was_not_parsed(index):
+    advice = " ".join(score("# Shop\n\nIt sells things.\n", index).advice)
+    assert ("not parsed" in advice, "Cite this repository's code" in advice) == (False, True)

@@ -100,6 +100,8 @@ def _abbreviations(address: str) -> list[str]:
 
 def language_ceiling(index: Index, uses: AreaUses) -> Ceiling:
     """Where most of the code was not parsed, little that a page says was checked."""
+    if not uses.area.files:  # The page cites no area.
+        return Ceiling(_WHEN_UNREAD, "Cite this repository's code, so that the page can be measured against an area.")
     files = [index.graph.files[path] for path in uses.area.files]
     files = [file for file in files if is_product(file.path)] or files
     code = [file for file in files if language_name(file.path) not in (None, *_WITHOUT_DEFINITIONS)]

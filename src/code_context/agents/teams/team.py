@@ -24,6 +24,7 @@ from code_context.agents.teams.concerns import ConcernTool
 from code_context.agents.teams.evidence import TeamTask
 from code_context.agents.teams.findings import Notebook
 from code_context.redaction import redact_and_cut
+from code_context.text import count
 
 MOST_VISITS = 6
 CHECKPOINT = "Record what you have learnt. Which question is still open? If none, finish."
@@ -169,7 +170,8 @@ class Team(HookProvider):
         report.model_calls, report.tokens = context.account.calls, context.account.tokens
         report.tools_used, report.files_read = sorted(context.tools_used), sorted(context.files_read)
         self._notebook.close()
-        self._session.progress.team(context.name, report.status, report.cause or f"{report.findings} cited findings")
+        outcome = report.cause or count(report.findings, "cited finding")
+        self._session.progress.team(context.name, report.status, outcome)
 
 
 def _late(setting: str) -> ModelFailure:
