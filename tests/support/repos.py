@@ -21,7 +21,9 @@ class Repo:
         self.git("init", "-q", "-b", "main")
 
     def git(self, *args, **variables):
-        done = subprocess.run(["git", *args], cwd=self.path, env={**os.environ, **variables}, capture_output=True)
+        # Recent gits start their upkeep in the background, where it would change files under a test.
+        command = ["git", "-c", "maintenance.auto=false", *args]
+        done = subprocess.run(command, cwd=self.path, env={**os.environ, **variables}, capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout.decode().strip()
 
