@@ -55,8 +55,6 @@ def _program(context: click.Context) -> None:
 def main() -> None:
     # The index is millions of small objects with few cycles; the default threshold rescans them all the time.
     gc.set_threshold(200_000, 20, 100)
-    # A thread that feeds another process needs the interpreter often and briefly. By default it waits 5 ms each time.
-    sys.setswitchinterval(0.0002)
     # Importing NumPy would start a spinning thread for each core, for matrix products that we never ask for.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper):

@@ -16,6 +16,8 @@ _NEEDED_LATER = (
     "code_context.impact.signals.leftovers",
     "code_context.impact.signals.operations",
     "code_context.impact.assess",
+    "code_context.impact.breaks.wrong_types",
+    "code_context.impact.breaks.missing_modules",
     "code_context.report.impact_text",
     "code_context.index.areas.placement",
     "code_context.index.run_commands",

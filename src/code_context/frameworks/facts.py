@@ -39,6 +39,11 @@ def declaring_files(paths: Collection[str], kind: KindName) -> list[str]:
     return sorted({path for pattern in patterns for path in filter(re.compile(pattern).search, paths)})
 
 
+def load_catalog() -> None:
+    """For a caller with time to spare. Otherwise it is loaded on first use."""
+    _rules("MENTIONS")
+
+
 def _facts(side: str, source: FileText, kinds: Kinds) -> list[Fact]:
     found: dict[Fact, None] = {}  # Two frameworks may read one line alike.
     for rule, files in _rules_of_kinds(side, None if kinds is None else frozenset(kinds)):

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from code_context.impact.change import Change
 from code_context.impact.leftovers.file_roles import is_template
 from code_context.impact.model import ChangedArea, ChangedFile, ChangedSymbol, Impact, Reach
 from code_context.impact.order import reading_order
-from code_context.impact.ranking.survey import survey
+from code_context.impact.ranking.survey import Candidate, survey
 from code_context.impact.scoped_verdict import judge_in_scope
 from code_context.impact.signals.api import api_changes
 from code_context.impact.signals.broken import broken_uses, silenced_errors
@@ -31,16 +33,28 @@ from code_context.index.roles import is_document
 def assess(change: Change) -> Impact:
     symbols = _symbols(change)  # First, since both cores need the changed symbols.
     with on_second_core(change.head.workspace, lambda: survey(change)) as surveyed:
-        verdict = judge_in_scope(change)
-        left = find_leftovers(change, verdict)
-        dependents, reached = reach(change, left.findings)
-        care = [*silenced_errors(change, verdict), *care_points(change)]
-        to_operate, knowing = operations(change), experts(change)
-        candidates = surveyed()
+        return _with_ranking(change, _unranked(change, symbols), surveyed())
+
+
+def _with_ranking(change: Change, found: Impact, candidates: list[Candidate]) -> Impact:
     suggested, usual = tests(change, candidates), companions(change, candidates)
-    files = [change.files[path] for path in reading_order(change)]
     paths = [*change.files, *(test.path for test in suggested), *(companion.path for companion in usual)]
     places = zip(paths, change.locator.locate((path, 0) for path in paths), strict=True)
+    return replace(
+        found,
+        tests=suggested,
+        test_commands=run_commands(change, suggested),
+        companions=usual,
+        elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},
+    )
+
+
+def _unranked(change: Change, symbols: list[ChangedSymbol]) -> Impact:
+    verdict = judge_in_scope(change)
+    left = find_leftovers(change, verdict)
+    dependents, reached = reach(change, left.findings)
+    files = [change.files[path] for path in reading_order(change)]
+    care = [*silenced_errors(change, verdict), *care_points(change)]
     only_documents = bool(files) and all(is_document(file.path) and is_document(file.old_path) for file in files)
     return Impact(
         base=change.base.commit,
@@ -56,19 +70,19 @@ def assess(change: Change) -> Impact:
         broken=broken_uses(change, verdict.certain),
         broken_cut_short=verdict.cut_short,
         leftovers=leftovers(change, left.findings),
-        operations=to_operate,
+        operations=operations(change),
         api=api_changes(change),
         dependents=dependents,
         reach=reached,
-        tests=suggested,
-        test_commands=run_commands(change, suggested),
-        companions=usual,
+        tests=[],
+        test_commands=[],
+        companions=[],
         drift=drift(change),
         care=care,
-        experts=knowing,
+        experts=experts(change),
         skipped=skipped(change, files, left.unreadable),
         mostly_unread=mostly_unread(change),
-        elsewhere={path: place for path, place in places if (place.path, place.commit) != (path, change.head_commit)},
+        elsewhere={},
     )
 
 

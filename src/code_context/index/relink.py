@@ -1,6 +1,5 @@
 """Links the files whose edges a change may have altered."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -58,7 +57,7 @@ def _stale(workspace: Workspace, world: World, previous: Snapshot, snapshot: Sna
     if keys is None:
         return list(entries)
     languages = {language for language, _ in dialects().values()}
-    rerouted = {language for language in languages if any(map(re.compile(language.manifests).search, changed))}
+    rerouted = {language for language in languages if language.manifests_among(changed)}
 
     stale = {path for path in entries if path in changed or (rerouted and world.dialect(path)[0] in rerouted)}
     stale |= _consulting(snapshot, keys)

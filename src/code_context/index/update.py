@@ -7,6 +7,7 @@ from functools import partial
 from importlib import import_module
 
 from code_context.errors import CodeContextError
+from code_context.frameworks.facts import load_catalog
 from code_context.git.repository import SUBMODULE_MODE
 from code_context.index import screening
 from code_context.index.background import importing_meanwhile, in_background
@@ -131,6 +132,7 @@ def _parse(workspace: Workspace, files: list[SourceFile]) -> dict[str, str]:
             import_module(module)
         for language, _ in used:
             workspace.store.prelude(language.prelude_owner)
+        load_catalog()
 
     with workspace.progress.stage(f"Parsing {count(len(files), 'file')}"):
         for results in run_batches(work, batches, workers, settings.parse_seconds, prepare_the_rest):

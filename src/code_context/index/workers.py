@@ -172,6 +172,7 @@ def in_a_worker(work: Callable[[], Result]) -> Iterator[Callable[[], Result | No
 
     try:
         worker.give([None])
+        worker.tasks.close()  # So it ends by itself, and nobody waits while its memory is freed.
         yield result
     finally:
         worker.stop()

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 import stat
 from collections import defaultdict
 from functools import cached_property
@@ -61,26 +60,22 @@ class WorkingFiles:
         of_tools = {folder_of(path) for path in paths if path.endswith(_MARKS_OF_A_TOOLS_FOLDER)}
         outermost = {folder.removesuffix("/") for folder in folders}
         groups = defaultdict(list)
-        for path in filter(self._is_source, paths):
+        for path in self._sources_among(paths):
             above = set(folders_above(path))
             if above.isdisjoint(of_tools):
                 groups[min(above & outermost, default=folder_of(path))].append(path)
         return groups
 
-    def _is_source(self, path: str) -> bool:
-        """Code, a manifest that says how code is linked, or a file of any kind that was moved here."""
-        if language_name(path) or posixpath.basename(path) in self._deleted_names:
-            return True
-        return any(pattern.search(path) for pattern in self._manifests)
-
-    @cached_property
-    def _deleted_names(self) -> set[str]:
-        return {posixpath.basename(edit.path) for edit in self.tree.status.edits if edit.deleted}
-
-    @cached_property
-    def _manifests(self) -> list[re.Pattern[str]]:
-        patterns = {language.manifests for language, _ in dialects().values()}
-        return [re.compile(pattern) for pattern in patterns if pattern]
+    def _sources_among(self, paths: list[str]) -> list[str]:
+        """Code, manifests that say how code is linked, and files of any kind that were moved here."""
+        if not paths:
+            return []
+        languages = {language for language, _ in dialects().values()}
+        manifests = {path for language in languages for path in language.manifests_among(paths)}
+        deleted = {posixpath.basename(edit.path) for edit in self.tree.status.edits if edit.deleted}
+        return [
+            path for path in paths if language_name(path) or path in manifests or posixpath.basename(path) in deleted
+        ]
 
     def _within_limit(self, groups: dict[str, list[str]]) -> list[str]:
         """The largest folders are left out: thousands of new files are a download or a build, not a change."""

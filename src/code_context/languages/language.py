@@ -7,7 +7,8 @@ modules.py    Rules: where an import leads
 prelude.*     the standard library's generic types, in the language itself, as far as they carry the user's types
 """
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
@@ -32,7 +33,7 @@ class Language(Struct, frozen=True, eq=False):
     dialects: Mapping[str, Dialect]  # By file extension.
     prelude: str  # A file name; its extension picks the dialect. It adds to the family's, and may be empty.
     family: "Language | None" = None  # The language whose global names this one shares, both ways.
-    manifests: str = r"(?!)"  # Matches the paths that the module rules read.
+    manifests: str = r"(?!)"  # Found in `/path` for each file that the module rules read.
     interpreters: Mapping[str, str] = {}  # From a name after `#!` to a file extension.
     file_names: Mapping[str, str] = {}  # The same from a file's name that has none.
     built_with: tuple[str, ...] = ()  # Extensions of files in other languages that can define what this one uses.
@@ -64,6 +65,10 @@ class Language(Struct, frozen=True, eq=False):
 
     def is_akin(self, other: "Language") -> bool:
         return (self.family or self) is (other.family or other)
+
+    def manifests_among(self, paths: Iterable[str]) -> list[str]:
+        is_manifest = re.compile(self.manifests).search
+        return [path for path in paths if is_manifest(f"/{path}")]
 
     @property
     def prelude_owner(self) -> "Language":

@@ -1,7 +1,6 @@
 """Facts and links in the cache. Whatever the cache has lost is computed again."""
 
 import gc
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from hashlib import blake2b
@@ -150,9 +149,8 @@ class Store:
         return World(snapshot.files, provides, snapshot.providers, facts, dialect, cache(self.prelude), manifests)
 
     def _manifests(self, snapshot: Snapshot, language: Language) -> dict[str, str]:
-        is_manifest = re.compile(language.manifests).search
-        files = [file for path, file in snapshot.files.items() if is_manifest(path) and self.fits(file)]
-        files = [file for file in files if "node_modules/" not in file.path]
+        named = (snapshot.files[path] for path in language.manifests_among(snapshot.files))
+        files = [file for file in named if self.fits(file) and "node_modules/" not in file.path]
         contents = zip(files, self.repo.blobs(file.blob for file in files), strict=True)
         return {file.path: screening.decoded(content or b"") for file, content in contents}
 

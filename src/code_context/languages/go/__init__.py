@@ -27,7 +27,7 @@ LANGUAGE = Language(
     __name__,
     {"go": Dialect("Go", "tree_sitter_go:language")},
     prelude="prelude.go",
-    manifests=r"(^|/)go\.mod$",
+    manifests=r"/go\.mod$",
     builtins=frozenset(_BUILTINS.split()),
     library_members=(_METHODLESS | {name: listed.split() for name, listed in _EMBEDDED.items()}).get,
     built_with=("templ", "qtpl", "proto", "y"),

@@ -5,7 +5,7 @@ LANGUAGE = Language(
     __name__,
     {"java": Dialect("Java", "tree_sitter_java:language")},
     prelude="prelude.java",
-    manifests=r"(^|/)(pom\.xml|[^/]*\.gradle(\.kts)?)$",
+    manifests=r"/(pom\.xml|[^/]*\.gradle(\.kts)?)$",
     built_with=("kt", "scala", "groovy", "clj", "aj", "proto", "thrift", "avsc", "avdl", "xsd", "aidl", "g4"),
     root_type="Object",
     builtins=BUILTINS,

@@ -34,7 +34,7 @@ LANGUAGE = Language(
         r"|PyInit_|#\[pymodule|(PYBIND11|NB)_MODULE"  # A native module.
     ),
     prelude="prelude.pyi",
-    manifests=r"(^|/)(pyproject\.toml|setup\.py|setup\.cfg|manage\.py|pytest\.ini)$",
+    manifests=r"/(pyproject\.toml|setup\.py|setup\.cfg|manage\.py|pytest\.ini)$",
     root_type="object",
     sequence_type="list",
     builtins=frozenset({*dir(builtins), "__file__", "__path__"}),

@@ -10,7 +10,7 @@ LANGUAGE = Language(
     __name__,
     {"rs": Dialect("Rust", "tree_sitter_rust:language")},
     prelude="prelude.rs",
-    manifests=r"(^|/)Cargo\.toml$",
+    manifests=r"/Cargo\.toml$",
     built_with=("proto", "lalrpop", "in"),
     root_type="Any",
     builtins=frozenset(_BUILTINS.split()),

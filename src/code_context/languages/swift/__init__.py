@@ -5,7 +5,7 @@ LANGUAGE = Language(
     __name__,
     {"swift": Dialect("Swift", "tree_sitter_swift:language")},
     prelude="prelude.swift",
-    manifests=r"(^|/)Package\.swift$",
+    manifests=r"/Package\.swift$",
     built_with=("h", "m", "mm", "c", "gyb", "stencil", "proto", "graphql", "intentdefinition"),
     builtins=BUILTINS,
     library_members=MEMBERS.get,

@@ -1,7 +1,7 @@
 from code_context.languages.language import Dialect, Language
 from code_context.languages.typescript import bundlers
 
-_JSON_MANIFESTS = r"(^|/)(package|base|deno|[tj]sconfig[\w.-]*|([\w-]*-)?(ts|typescript)-?configs?/[\w.-]+)\.json$"
+_JSON_MANIFESTS = r"/(package|base|deno|[tj]sconfig[\w.-]*|([\w-]*-)?(ts|typescript)-?configs?/[\w.-]+)\.json$"
 PLATFORMS = ("native", "ios", "android", "web", "windows", "macos", "browser")  # As in `save.ios.js`.
 _WITH_JSX = ("tree_sitter_typescript:language_tsx", ("queries.scm", "jsx.scm"))
 _GLOBALS = """

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 _TOOLS = "vite|vitest|webpack|rspack|rsbuild|rollup|svelte|nuxt|vue|astro|next|craco|babel|docusaurus"
-CONFIGURATION = rf"(^|/)(({_TOOLS})(\.\w+)?\.(config|common|base)(\.\w+)?\.[cm]?[jt]s|\.babelrc)$"
+CONFIGURATION = rf"/(({_TOOLS})(\.\w+)?\.(config|common|base)(\.\w+)?\.[cm]?[jt]s|\.babelrc)$"
 
 # What each framework defines without being asked. Its generated tsconfig.json says so, but is not committed.
 _BUILT_IN = {
