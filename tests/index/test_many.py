@@ -5,7 +5,7 @@ import random
 import pytest
 
 from code_context.index.build import build_graph
-from code_context.index.link import memo, names, types
+from code_context.index.link import memo, types, wildcard_search
 from code_context.index.link.wildcards import MANY_WILDCARDS
 from support.graphs import contents, graph_of
 
@@ -50,7 +50,7 @@ def test_many_wildcards_give_what_asking_each_would(repo, monkeypatch, language)
         change = {language["part"].format(chance.choice([1, 3, 5, 7])): chance.choice(language["texts"])}
         updated = graph_of(repo, change)
         with monkeypatch.context() as patch:
-            patch.setattr(names, "MANY_WILDCARDS", 10 * WIDTH)
+            patch.setattr(wildcard_search, "MANY_WILDCARDS", 10 * WIDTH)
             assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
 
 
@@ -86,7 +86,7 @@ def test_a_long_chain_of_wildcards_gives_what_asking_each_would(repo, monkeypatc
         change = {chance.choice(list(ends)[:3]): text}
         updated = graph_of(repo, change)
         with monkeypatch.context() as patch:
-            patch.setattr(names, "LONG_CHAIN", 10 * WIDTH)
+            patch.setattr(wildcard_search, "LONG_CHAIN", 10 * WIDTH)
             assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
 
 
@@ -111,7 +111,7 @@ def test_many_usings_give_what_asking_each_would(repo, monkeypatch, is_global):
         updated = graph_of(repo, change)
         assert targets in (None, sorted(edge.target for edge in updated.edges_from("app/Use.cs")))
         with monkeypatch.context() as patch:
-            patch.setattr(names, "MANY_WILDCARDS", 10 * WIDTH)
+            patch.setattr(wildcard_search, "MANY_WILDCARDS", 10 * WIDTH)
             assert contents(updated) == contents(build_graph(repo.workspace(use_cache=False), updated.commit)), change
 
 

@@ -1,11 +1,9 @@
 """Finds definitions by name: in a file, a module, a namespace or the prelude."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from code_context.groups import grouped
-from code_context.index.link.memo import ANY_CHANGE, Memoizer
-from code_context.index.link.namespace_imports import ANY_NAMESPACE, SharedTable, namespace_of, positions_by_name
+from code_context.index.link.memo import Memoizer
 from code_context.index.link.units import Declaration, Memo, Unit, key_of
 from code_context.index.link.values import (
     ABSENT,
@@ -16,19 +14,17 @@ from code_context.index.link.values import (
     Bound,
     Namesakes,
     Overloads,
-    Special,
     Value,
     either,
     is_known,
     substitute,
 )
-from code_context.index.link.wildcards import LONG_CHAIN, MANY_WILDCARDS, Node, WildcardTable, any_file_key, table_key
 from code_context.index.link.world import RecordedTree, World, global_key
 from code_context.languages import extension
 from code_context.languages import facts as f
 from code_context.languages.language import Candidates, Found, Language, ModuleRules
 
-_ALL_WILDCARDS = "*"
+ALL_WILDCARDS = "*"
 _PURE_TYPES = ("interface", "type")
 
 
@@ -40,7 +36,6 @@ class Names(Memoizer, ABC):
         self._units: dict[str, Unit] = {}
         self._preludes: dict[Language, Unit] = {}
         self._rules: dict[Language, ModuleRules] = {}
-        self._reexports = 0  # How many modules are passing the question on.
 
     @abstractmethod
     def evaluate(self, unit: Unit, expression: int) -> Value: ...
@@ -50,6 +45,15 @@ class Names(Memoizer, ABC):
 
     @abstractmethod
     def implicit_member(self, container: Declaration, name: str) -> Value: ...
+
+    @abstractmethod
+    def in_wildcards(self, unit: Unit, wildcards: Sequence[int], name: str) -> Value: ...
+
+    @abstractmethod
+    def shared_wildcards_for(self, unit: Unit, group: str, name: str) -> Sequence[Declaration]: ...
+
+    @abstractmethod
+    def reexported(self, module: Unit, name: str) -> Value: ...
 
     def unit(self, path: str) -> Unit:
         if path not in self._units:
@@ -154,7 +158,7 @@ class Names(Memoizer, ABC):
                 yield self.implicit_member(container, name)
             container = container.parent
         yield self.declared(unit, facts.members, name)
-        self.trail.append(unit.key_of(_ALL_WILDCARDS))
+        self.trail.append(unit.key_of(ALL_WILDCARDS))
         if language.global_names:
             yield from self._in_namespaces(unit, facts.namespace, name)
         if facts.wildcards and not language.explicit_exports:
@@ -163,113 +167,15 @@ class Names(Memoizer, ABC):
             rules = self.rules(language)
             yield self.global_name(unit, language.prefix(unit.path) + name)
             origin = rules.origin(unit.path)
-            for shared in self._shared_wildcards_for(unit, rules.import_group(origin), name):
+            for shared in self.shared_wildcards_for(unit, rules.import_group(origin), name):
                 yield self.in_wildcards(shared.unit, [shared.fact.value], name)
             yield from (self.global_name(unit, f"{namespace}.{name}") for namespace in rules.implicit_imports(origin))
-
-    def _shared_wildcards_for(self, unit: Unit, group: str, name: str) -> Sequence[Declaration]:
-        language, length = unit.language, len(self.trail)
-        groups = self.recall(self.memo, (language, f.SHARED_WILDCARD), None, self._shared_wildcards, unit) or {}
-        shared = groups.get(group, ())
-        keys = [global_key(f.SHARED_WILDCARD)]  # It changes with any of them.
-        if len(shared) >= MANY_WILDCARDS:
-            table = self.recall(self.memo, (f.SHARED_WILDCARD, language, group), None, self._shared_table, shared)
-            shared = table.wildcards_for(name) if table else shared
-            keys += ANY_NAMESPACE, any_file_key(name)
-        self.trail[length:] = keys
-        return shared
-
-    def _shared_wildcards(self, unit: Unit) -> dict[str, list[Declaration]] | None:
-        rules = self.rules(unit.language)
-        shared = self.providers(unit, f.SHARED_WILDCARD)
-        return grouped(shared, lambda each: rules.import_group(rules.origin(each.unit.path)))
-
-    def _shared_table(self, shared: Sequence[Declaration]) -> SharedTable | None:
-        def source(wildcard: Declaration) -> Value | None:
-            operation, module, _, _ = wildcard.unit.facts.expressions[wildcard.fact.value]
-            return self.imported(wildcard.unit, module) if operation == f.IMPORT else None
-
-        return SharedTable(self.world, shared, map(source, shared))
 
     def _in_namespaces(self, unit: Unit, namespace: str, name: str) -> Iterator[Value]:
         prefix = unit.language.prefix(unit.path)
         while namespace:
             yield self.global_name(unit, f"{prefix}{namespace}.{name}")
             namespace = namespace.rpartition(".")[0] if unit.language.sees_outer_namespaces else ""
-
-    def in_wildcards(self, unit: Unit, wildcards: Sequence[int], name: str) -> Value:
-        miss: Value = ABSENT
-        is_long = len(wildcards) >= MANY_WILDCARDS and wildcards is unit.facts.wildcards
-        for wildcard in self._wildcards_for(unit, name) if is_long else wildcards:
-            source = self.evaluate(unit, wildcard)
-            if type(source) is Unit and self._withholds(source, name):
-                continue
-            found = self.member(source, name, unit)
-            if is_known(found):
-                return found
-            # Where names are global, one that we define hides the library's.
-            if found is not ABSENT and not (found is LIBRARY and unit.language.global_names):
-                miss = UNKNOWN
-        return miss
-
-    def _wildcards_for(self, unit: Unit, name: str) -> Iterable[int]:
-        length = len(self.trail)
-        table = self.wildcard_table(unit)
-        self.trail[length:] = table_key(unit.path), any_file_key(name)
-        wildcards = unit.facts.wildcards
-        if table and table.in_namespaces is not None:
-            self.trail.append(ANY_NAMESPACE)
-            if self.rules(unit.language).files_called(name):  # No file provides such a class by name.
-                return wildcards
-        return wildcards if table is None else (wildcards[position] for position in table.positions(name))
-
-    def wildcard_table(self, unit: Unit) -> WildcardTable | None:
-        """None where the wildcards' own meaning depends on a search through them."""
-        self.trail.append(table_key(unit.path))
-        return self.recall(unit.memo, ("wildcard", "table"), None, self._wildcard_table, unit)
-
-    def _wildcard_table(self, unit: Unit) -> WildcardTable | None:
-        table = WildcardTable()
-        imports: list[tuple[Node, Unit, int]] = [(n, unit, each) for n, each in enumerate(unit.facts.wildcards)]
-        namespaces: dict[str, int] = {}
-        for importer, file, wildcard in imports:
-            source = self.evaluate(file, wildcard)
-            if self._cut:
-                return None
-            if type(source) is Special and source is not LIBRARY:
-                table.unseen.append(importer)
-            elif isinstance(importer, int) and (namespace := namespace_of(source)):
-                namespaces.setdefault(namespace, importer)
-            elif type(source) is not Unit:
-                table.unlisted.append(importer)
-            elif source is not unit:
-                if source not in table.importers:
-                    self._enter(source, table)
-                    imports += [(source, source, each) for each in source.facts.wildcards]
-                table.importers[source].append(importer)
-        if namespaces:
-            table.in_namespaces = positions_by_name(self.world, unit.language, namespaces)
-        table.finish()
-        return table
-
-    def _enter(self, module: Unit, table: WildcardTable) -> None:
-        facts = module.facts
-        self.trail.append(module.key_of(_ALL_WILDCARDS))
-        exports = facts.members if facts.exports is None else facts.exports
-        names = set(exports)
-        if listings := self.declared(module, facts.members, f.LISTED):
-            table.listing.add(module)
-            names.update(listings[0].fact.members or ())
-        for name in names:
-            table.holders[name].append(module)
-        if self.declared(module, exports, f.WHOLE_MODULE) or self.rules(module.language).has_submodules(module.path):
-            table.unlisted.append(module)
-        if facts.incomplete:
-            table.unseen.append(module)
-
-    def _withholds(self, module: Unit, name: str) -> bool:
-        listings = self.declared(module, module.facts.members, f.LISTED)
-        return bool(listings) and not self.declared(module, listings[0].fact.members, name)
 
     def providers(self, unit: Unit, name: str) -> list[Declaration]:
         """The definitions that files provide under a name, from whichever files."""
@@ -330,7 +236,7 @@ class Names(Memoizer, ABC):
         if found is None:
             return OUTSIDE
         if found.kind == "file":
-            self.trail.append(key_of(found.name, _ALL_WILDCARDS))
+            self.trail.append(key_of(found.name, ALL_WILDCARDS))
             return self.unit(found.name) if found.name in self.world.provides else found
         return LIBRARY if found.kind == "library" else found
 
@@ -354,32 +260,11 @@ class Names(Memoizer, ABC):
             return self.opened(inner)
         if declarations:
             return self.bind(declarations)
-        self.trail.append(module.key_of(_ALL_WILDCARDS))
+        self.trail.append(module.key_of(ALL_WILDCARDS))
         if name != f.WHOLE_MODULE and (whole := self.declared(module, exports, f.WHOLE_MODULE)):
             return self.member(self.bind(whole), name, module)
-        found = ABSENT if name in ("default", f.WHOLE_MODULE) else self._reexported(module, name)
+        found = ABSENT if name in ("default", f.WHOLE_MODULE) else self.reexported(module, name)
         return UNKNOWN if found is ABSENT and facts.incomplete else found
-
-    def _reexported(self, module: Unit, name: str) -> Value:
-        self._reexports += 1
-        found = self._down_the_chain(module, name) if self._reexports == LONG_CHAIN else None
-        if found is None:
-            found = self.in_wildcards(module, module.facts.wildcards, name)
-        self._reexports -= 1
-        return found
-
-    def _down_the_chain(self, module: Unit, name: str) -> Value | None:
-        """Skips the modules that only pass the name on. None if each must be asked."""
-        length = len(self.trail)
-        table = self.wildcard_table(module)
-        del self.trail[length:]
-        if table is None or not table.is_plain_for(name):
-            return None
-        self.trail.append(ANY_CHANGE)
-        if name not in table.holders:
-            return UNKNOWN if table.unseen else ABSENT
-        found = self.module_member(table.holders[name][0], name)
-        return found if is_known(found) else None
 
     def _imports_itself(self, alias: Declaration, name: str) -> bool:
         """A package that imports its own submodule asks itself for that name."""

@@ -4,7 +4,6 @@ from abc import ABC
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from code_context.index.link.names import Names
 from code_context.index.link.units import Declaration, Unit
 from code_context.index.link.values import (
     ABSENT,
@@ -28,6 +27,7 @@ from code_context.index.link.values import (
     is_known,
     substitute,
 )
+from code_context.index.link.wildcard_search import WildcardSearch
 from code_context.languages import facts as f
 
 _HOLDERS = frozenset({"variable", "field", "property", "type"})
@@ -51,7 +51,7 @@ class Lineage(NamedTuple):
 _IN_A_CYCLE = Lineage((), UNKNOWN, frozenset(), {})
 
 
-class Types(Names, ABC):
+class Types(WildcardSearch, ABC):
     def settle(self, value: Value) -> Value:
         """What a name holds, as against which definition it names."""
         if type(value) is Bound:
